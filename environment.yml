@@ -1,0 +1,27 @@
+name: dejamip
+channels:
+  - conda-forge
+dependencies:
+  # Toolchain
+  - cxx-compiler=2.0
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  # Libraries
+  - scip=10.1
+  - highs=1.15
+  - libhwy=1.4
+  - tbb-devel=2023.1
+  - cli11=2.7
+  - nlohmann_json=3.12
+  - fmt=12.2
+  - zlib=1.3
+  - xxhash=0.8
+  # Tests, benchmarks and linters
+  - gtest=1.18
+  - benchmark=1.9
+  - python=3.11
+  - clang-format=22.1
+  - clang-tools=22.1
+  - ruff=0.16
+  - mypy=2.3

@@ -1,0 +1,1 @@
+dejamip_module(files USES model)

@@ -1,0 +1,1 @@
+dejamip_module(hooks USES model)

@@ -1,0 +1,41 @@
+#pragma once
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "dejamip/model.hpp"
+
+namespace dejamip {
+
+/// What branching on a column has gained: the mean rise of the bound per unit of change, and how many
+/// observations each mean stands for.
+struct Pseudocost {
+  double down = 0, up = 0;
+  double down_count = 0, up_count = 0;
+};
+
+/// Values for some integer columns. The core fixes them, searches the rest, and takes only solutions back.
+struct Neighbourhood {
+  std::vector<Entry> fixings;
+  std::int64_t node_limit = 1000;
+};
+
+/// A running search, in the minimisation that the engine was given.
+struct Progress {
+  double bound = -infinity;
+  std::int64_t nodes = 0;
+};
+
+/// Advice to a solve, by the columns of the user's model. None of it can change the answer.
+struct Hooks {
+  /// Whole points, which need not be feasible. The core checks, repairs and completes them.
+  std::vector<std::vector<double>> starts;
+  /// Searched by the core, in order, before the engine runs.
+  std::vector<Neighbourhood> neighbourhoods;
+  /// Empty, or one for each column. An engine that cannot take them ignores them.
+  std::vector<Pseudocost> pseudocosts;
+  /// Called now and then, from one thread at a time.
+  std::function<void(const Progress&)> on_progress;
+};
+
+}  // namespace dejamip

@@ -1,0 +1,32 @@
+#pragma once
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "dejamip/model.hpp"
+
+namespace dejamip {
+
+/// Reads an MPS (free or fixed) or CPLEX-LP file, gzipped or not. Where a file has two readings, the one
+/// taken is added to `warnings`. Throws InputError with the file, the line and the cause.
+[[nodiscard]] Model read_model(const std::filesystem::path& file,
+                               std::vector<std::string>* warnings = nullptr);
+
+/// Writes MPS or LP, gzipped or not, as the file's name says. Atomic.
+void write_model(const Model& model, const std::filesystem::path& file);
+
+/// True if the name ends in .mps or .lp, in any case, with or without .gz.
+[[nodiscard]] bool is_model_file(const std::filesystem::path& file);
+
+/// The file's name without its folder and those endings.
+[[nodiscard]] std::string instance_name(const std::filesystem::path& file);
+
+/// Reads a solution as MIPLIB, SCIP, HiGHS or Gurobi write it: a value for each column, zero if it is not
+/// listed.
+[[nodiscard]] std::vector<double> read_solution(const Model& model, const std::filesystem::path& file);
+
+/// Writes MIPLIB's .sol format. Atomic.
+void write_solution(const Model& model, std::span<const double> x, const std::filesystem::path& file);
+
+}  // namespace dejamip

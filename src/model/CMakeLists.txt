@@ -1,0 +1,1 @@
+dejamip_module(model LIBRARIES fmt::fmt Threads::Threads)

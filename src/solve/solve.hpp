@@ -1,0 +1,37 @@
+#pragma once
+#include <functional>
+#include <span>
+
+#include "dejamip/result.hpp"
+#include "solve/technique.hpp"
+
+namespace dejamip {
+
+struct SolveOptions {
+  Deadline deadline;  ///< Reported times count from its start.
+  double gap = 1e-4;
+  int threads = 1;
+  unsigned seed = 0;
+  std::int64_t memory_bytes = unlimited;
+  bool deterministic = false;
+  /// "auto" leaves the choice to the policy, and else to the model. Any other name overrules the policy.
+  std::string engine = "auto";
+  Settings settings;                 ///< Of the engine named above; they overrule the policy's.
+  std::vector<std::string> without;  ///< Parts of the policy to leave unused.
+  std::vector<std::vector<double>> starts;
+  int pool = 1;  ///< How many solutions to return.
+  bool relax = false;
+  std::function<void(std::string_view line)> log;
+};
+
+/// The user's result, and what the search saw on the way, which training learns from.
+struct Solved {
+  Result result;
+  Outcome search;  ///< Of the engine that ran last, in its minimisation.
+};
+
+/// Solves `model`, with each part of `policy` applied by the technique of its name.
+[[nodiscard]] Solved solve(const Model& model, const SolveOptions& options = {}, const Policy& policy = {},
+                           std::span<const Technique> techniques = {});
+
+}  // namespace dejamip
