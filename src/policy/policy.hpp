@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace dejamip {
@@ -33,6 +34,12 @@ struct Policy {
   [[nodiscard]] static Policy load(const std::filesystem::path& file);
   /// Atomic.
   void save(const std::filesystem::path& file) const;
+
+  /// The contents of its file. Equal policies give equal bytes.
+  [[nodiscard]] std::string encode() const;
+  /// As `load`; `source` names the bytes in messages.
+  [[nodiscard]] static Policy decode(std::string_view bytes, std::string_view source);
+
   bool operator==(const Policy&) const = default;
 };
 

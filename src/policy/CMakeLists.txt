@@ -1,0 +1,1 @@
+dejamip_module(policy USES files LIBRARIES nlohmann_json::nlohmann_json ${XXHASH_LIBRARY})

@@ -1,0 +1,1 @@
+dejamip_module(techniques USES solve policy engines)
