@@ -16,7 +16,7 @@ struct Cut {
 /// A point to cut off.
 struct Relaxation {
   /// The separator's model, followed by the cuts that are in the LP now as further rows. Bounds may be
-  /// tighter.
+  /// tighter, but never looser than in an earlier round.
   const Model& model;
   std::span<const double> x;
   /// For each of some fractional basic integer columns, the row multipliers u whose combination u'A is its
@@ -24,6 +24,7 @@ struct Relaxation {
   const SparseMatrix& tableau_multipliers;
 };
 
+/// `clique` includes the implied-bound cuts, and `zero_half` the odd cycles.
 struct CutOptions {
   bool gomory = true, mir = true, knapsack_cover = true, flow_cover = true, clique = true, zero_half = true;
   int per_round = 200;
