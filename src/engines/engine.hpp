@@ -57,6 +57,8 @@ struct Task {
   int threads = 1;
   bool deterministic = false;
   unsigned seed = 0;
+  /// Asks for the tightest tolerances that the engine has, after its usual ones let a false solution through.
+  bool strict = false;
 };
 
 enum class Stop {
@@ -78,6 +80,8 @@ struct Outcome {
   std::map<Phase, double> seconds;
   std::vector<Pseudocost> pseudocosts;         ///< Empty, or one for each column.
   std::map<std::string, std::int64_t> counts;  ///< Events by name, for logs and tests.
+  /// With `gave_up`: the point that the engine took for optimal, but which is worth less once checked.
+  std::vector<double> disputed;
 };
 
 struct Engine {

@@ -74,6 +74,12 @@ Violation worst_violation(const Model& model, std::span<const double> x) {
   return worst;
 }
 
+std::pair<double, double> usable_bounds(const Model& model, int column) {
+  const double lower = model.lower[column], upper = model.upper[column];
+  if (!model.is_integer(column)) return {lower, upper};
+  return {std::ceil(lower - feasibility_tolerance) + 0.0, std::floor(upper + feasibility_tolerance)};
+}
+
 void round_integers(const Model& model, std::span<double> x) {
   for (int j = 0; j < model.column_count(); ++j)
     if (model.is_integer(j)) x[j] = std::round(x[j]) + 0.0;  // Adding zero turns -0 into 0.

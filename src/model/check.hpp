@@ -1,6 +1,7 @@
 #pragma once
 #include <span>
 #include <string>
+#include <utility>
 
 #include "dejamip/model.hpp"
 
@@ -22,6 +23,9 @@ struct Violation {
 
 /// `x` has a value for every column. One that is not finite breaches its bound by infinity.
 [[nodiscard]] Violation worst_violation(const Model& model, std::span<const double> x);
+
+/// A column's lower and upper bound, rounded inwards if it is an integer.
+[[nodiscard]] std::pair<double, double> usable_bounds(const Model& model, int column);
 
 /// Moves each integer column of `x` to the nearest integer.
 void round_integers(const Model& model, std::span<double> x);

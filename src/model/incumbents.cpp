@@ -49,6 +49,11 @@ void Incumbents::store(Solution solution) {
   }
 }
 
+bool Incumbents::has_room_for(double objective) const {
+  const std::scoped_lock lock(mutex_);
+  return solutions_.size() < capacity_ || objective < solutions_.back().objective;
+}
+
 std::optional<Incumbents::Solution> Incumbents::best() const {
   const std::scoped_lock lock(mutex_);
   if (solutions_.empty()) return std::nullopt;

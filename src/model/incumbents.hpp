@@ -33,6 +33,8 @@ class Incumbents {
 
   /// The best objective, or infinity. Cheap enough to read at every node.
   [[nodiscard]] double objective() const { return objective_.load(std::memory_order_relaxed); }
+  /// Whether a solution of this objective would be kept, and so is worth the check.
+  [[nodiscard]] bool has_room_for(double objective) const;
   [[nodiscard]] std::optional<Solution> best() const;
   /// Best first.
   [[nodiscard]] std::vector<Solution> all() const;

@@ -1,0 +1,1 @@
+dejamip_module(solve USES engines policy)

@@ -1,0 +1,71 @@
+#include "solve/planning.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "solve/family.hpp"
+
+namespace dejamip {
+namespace {
+
+void apply_part(const Technique& technique, const Part& part, const Model& model, SourcedPlan& sourced,
+                Result& result) {
+  const Deadline clock;
+  Plan advised = sourced.plan;  // A part that fails or declines leaves nothing behind.
+  try {
+    result.parts.back().calls = technique.apply(part, model, advised);
+  } catch (const InputError& error) {
+    result.warnings.push_back(fmt::format("the policy's part '{}' is not used: {}", part.name, error.what()));
+  }
+  if (result.parts.back().calls > 0) sourced.plan = std::move(advised);
+  result.parts.back().seconds = clock.elapsed();
+  sourced.start_sources.resize(sourced.plan.hooks.starts.size(), result.parts.size() - 1);
+  sourced.neighbourhood_sources.resize(sourced.plan.hooks.neighbourhoods.size(), result.parts.size() - 1);
+}
+
+void overrule(Plan& plan, const SolveOptions& options, Result& result) {
+  if (options.engine != "auto") {
+    if (plan.engine != options.engine) plan.settings.clear();
+    plan.engine = options.engine;
+    for (const auto& [knob, value] : options.settings) plan.settings[knob] = value;
+  } else if (plan.engine != "auto" && std::ranges::count(engines(), plan.engine, &Engine::name) == 0) {
+    result.warnings.push_back(
+        fmt::format("the policy asks for the engine '{}', which this release lacks", plan.engine));
+    plan.engine = "auto";
+  }
+  if (plan.engine == "auto") plan.settings.clear();
+}
+
+}  // namespace
+
+SourcedPlan make_plan(const Model& model, const SolveOptions& options, const Policy& policy,
+                      std::span<const Technique> techniques, Result& result) {
+  for (const std::string& name : options.without)
+    if (std::ranges::count(policy.parts, name, &Part::name) +
+            std::ranges::count(techniques, name, &Technique::name) ==
+        0)
+      result.warnings.push_back(fmt::format("there is no part '{}' to do without", name));
+  const std::optional<std::string> mismatch = family_mismatch(policy.family, model);
+  if (mismatch)
+    result.warnings.push_back(fmt::format(
+        "this model is unlike the family that the policy was trained on, so the policy is not used: {}",
+        *mismatch));
+
+  SourcedPlan sourced;
+  for (const Part& part : policy.parts) {
+    if (std::ranges::count(options.without, part.name) > 0) continue;
+    const auto technique = std::ranges::find(techniques, part.name, &Technique::name);
+    if (technique == techniques.end()) {
+      result.warnings.push_back(
+          fmt::format("the policy's part '{}' is unknown to this release, and not used", part.name));
+      continue;
+    }
+    result.parts.push_back({part.name});
+    if (!mismatch && !options.relax) apply_part(*technique, part, model, sourced, result);
+  }
+  overrule(sourced.plan, options, result);
+  return sourced;
+}
+
+}  // namespace dejamip

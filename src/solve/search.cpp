@@ -1,0 +1,89 @@
+#include "solve/search.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <future>
+
+#include "engines/verdict.hpp"
+#include "solve/leak_guard.hpp"
+
+namespace dejamip {
+namespace {
+
+Search merge(const Task& task, Search earlier, const Search& later) {
+  earlier.engine = later.engine;
+  earlier.outcome = judge(task, combine(earlier.outcome, later.outcome));
+  earlier.given_up.insert(earlier.given_up.end(), later.given_up.begin(), later.given_up.end());
+  earlier.warnings.insert(earlier.warnings.end(), later.warnings.begin(), later.warnings.end());
+  return earlier;
+}
+
+}  // namespace
+
+Search run_on(const Engine& engine, const Task& task) {
+  Search search{.engine = &engine};
+  if (engine.supports(task.model)) search.outcome = run_guarded(engine, task);
+  if (search.outcome.stop == Stop::gave_up) search.given_up = {&engine};
+  return search;
+}
+
+Search continue_on(const Engine& engine, const Task& task, Search earlier) {
+  Task next = task;
+  if (task.hooks.on_progress)
+    next.hooks.on_progress = [&](const Progress& now) {
+      task.hooks.on_progress({std::max(now.bound, earlier.outcome.bound), now.nodes + earlier.outcome.nodes});
+    };
+  const Search later = run_on(engine, next);
+  return merge(task, std::move(earlier), later);
+}
+
+Search fall_back(const Task& task, Search search) {
+  for (const Engine* engine : {&highs_engine(), &scip_engine(), &native_engine()}) {
+    if (search.outcome.stop != Stop::gave_up) break;
+    if (std::ranges::count(search.given_up, engine) > 0 || !engine->supports(task.model)) continue;
+    search.warnings.push_back(fmt::format(
+        "the {} engine {} this model, so {} took over", search.engine->name,
+        search.engine->supports(task.model) ? "could not finish" : "does not support", engine->name));
+    Task plain = task;
+    plain.settings.clear();  // They were another engine's.
+    search = continue_on(*engine, plain, std::move(search));
+  }
+  return search;
+}
+
+Search race(const Task& task, const Entrant& first, const Entrant& second) {
+  std::atomic<bool> over = false;
+  std::mutex mutex;
+  std::array<Progress, 2> progress;
+  const auto enter = [&](const Entrant& entrant, int lane) {
+    Task own = task;
+    own.settings = entrant.settings;
+    own.threads = entrant.threads;
+    own.limits.deadline = task.limits.deadline.or_when(over);
+    if (task.hooks.on_progress)
+      own.hooks.on_progress = [&, lane](const Progress& now) {
+        const std::scoped_lock lock(mutex);
+        progress[lane] = now;
+        task.hooks.on_progress(
+            {std::max(progress[0].bound, progress[1].bound), progress[0].nodes + progress[1].nodes});
+      };
+    try {
+      Search search = run_on(entrant.engine, own);
+      if (search.conclusive()) search.outcome.counts["won the race"] = !over.exchange(true);
+      return search;
+    } catch (...) {
+      over = true;
+      throw;
+    }
+  };
+  if (task.deterministic) return enter(first, 0);
+
+  auto rival = std::async(std::launch::async, enter, std::cref(second), 1);
+  Search winner = enter(first, 0), other = rival.get();
+  if (other.outcome.counts["won the race"] || winner.outcome.stop == Stop::gave_up) std::swap(winner, other);
+  return merge(task, std::move(other), winner);
+}
+
+}  // namespace dejamip

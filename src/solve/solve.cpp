@@ -1,0 +1,172 @@
+#include "solve/solve.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+#include "model/check.hpp"
+#include "model/ticker.hpp"
+#include "solve/advice.hpp"
+#include "solve/monitor.hpp"
+#include "solve/planning.hpp"
+#include "solve/repair.hpp"
+#include "solve/search.hpp"
+#include "solve/validate.hpp"
+
+namespace dejamip {
+namespace {
+
+void validate(const SolveOptions& options, const Model& model) {
+  if (!(options.gap >= 0 && options.gap <= 1)) throw InputError("the gap must be between 0 and 1");
+  if (options.threads < 1 || options.pool < 1 || options.memory_bytes < 1)
+    throw InputError("the thread count, the pool size and the memory limit must be positive");
+  if (options.engine != "auto") static_cast<void>(find_engine(options.engine));
+  for (const std::vector<double>& start : options.starts)
+    if (start.size() != model.column_count())
+      throw InputError(
+          fmt::format("a start has {} values for {} columns", start.size(), model.column_count()));
+}
+
+/// The memory that this process holds.
+std::int64_t resident_bytes() {
+  std::int64_t mapped = 0, resident = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  return resident * sysconf(_SC_PAGESIZE);
+}
+
+void follow_user_starts(const Model& model, const Task& task, const SolveOptions& options, Result& result) {
+  AdviceFollower follower(task);
+  for (const std::vector<double>& start : options.starts) {
+    const Violation violation = worst_violation(model, start);
+    const bool used = follower.try_start(start) || follower.mend_start(start);
+    if (!violation.acceptable() && !(options.relax && used))
+      result.warnings.push_back(fmt::format("the start is infeasible ({}) and {}", violation.describe(model),
+                                            used ? "was repaired" : "could not be repaired"));
+  }
+}
+
+void follow_advice(const Task& task, const SourcedPlan& sourced, Result& result) {
+  const Hooks& hooks = sourced.plan.hooks;
+  AdviceFollower follower(task);
+  const auto book = [&](std::size_t part, const auto& step) {
+    const Deadline clock;
+    if (!follower.exhausted()) step();
+    result.parts[part].seconds += clock.elapsed();
+  };
+  for (std::size_t k = 0; k < hooks.starts.size(); ++k)
+    book(sourced.start_sources[k], [&] { follower.try_start(hooks.starts[k]); });
+  for (std::size_t k = 0; k < hooks.neighbourhoods.size(); ++k)
+    book(sourced.neighbourhood_sources[k], [&] { follower.search(hooks.neighbourhoods[k]); });
+  // Mending costs about as much as a root node, so it is the last resort, and for the best start alone.
+  if (!hooks.starts.empty() && task.incumbents.objective() == infinity)
+    book(sourced.start_sources[0], [&] { follower.mend_start(hooks.starts[0]); });
+}
+
+/// With an improving ray, a model is unbounded if it has any solution, and else infeasible. Leaves the search
+/// at `unbounded_or_empty` only in the first case.
+void settle_ray(const Task& task, Search& search) {
+  if (task.incumbents.objective() < infinity) return;
+  Model model = task.model;
+  std::ranges::fill(model.cost, 0);
+  model.quadratic_cost.clear();
+  Incumbents found(model, 1, repair_by_completing(model, task.limits.deadline));
+  const Task any_point{.model = model, .incumbents = found, .limits = task.limits, .seed = task.seed};
+  const Outcome outcome = fall_back(any_point, run_on(scip_engine(), any_point)).outcome;
+  search.outcome.nodes += outcome.nodes;
+  if (found.best()) return;
+  search.outcome.stop = outcome.stop == Stop::unbounded_or_empty ? Stop::gave_up : outcome.stop;
+  search.outcome.bound = outcome.stop == Stop::finished ? infinity : -infinity;
+}
+
+Status status_of(const Task& task, const Outcome& outcome, const SolveOptions& options, bool out_of_memory) {
+  const double objective = task.incumbents.objective();
+  if (outcome.stop == Stop::unbounded_or_empty) return Status::unbounded;
+  if (task.limits.gap.closed(objective, outcome.bound)) return Status::optimal;
+  if (outcome.bound == infinity) return Status::infeasible;
+  if (options.deadline.stopped()) return Status::interrupted;
+  if (out_of_memory || outcome.stop == Stop::memory) return Status::memory_limit;
+  return outcome.stop == Stop::limit || options.deadline.expired() ? Status::time_limit : Status::interrupted;
+}
+
+void report_values(const Task& task, double bound, UserObjective to_user, Result& result) {
+  if (result.status == Status::unbounded) {
+    result.trace.clear();
+    return;
+  }
+  for (Incumbents::Solution& solution : task.incumbents.all())
+    result.solutions.push_back(std::move(solution.x));
+  if (!result.solutions.empty()) result.objective = to_user(task.incumbents.objective());
+  if (std::isfinite(bound)) result.bound = to_user(bound);
+  if (result.objective && result.bound) result.gap = relative_gap(*result.objective, *result.bound);
+}
+
+}  // namespace
+
+Solved solve(const Model& model, const SolveOptions& options, const Policy& policy,
+             std::span<const Technique> techniques) {
+  validate(model);
+  validate(options, model);
+  Result result;
+  const SourcedPlan sourced = make_plan(model, options, policy, techniques, result);
+  const Plan& plan = sourced.plan;
+  const UserObjective to_user(model);
+  Model minimisation = minimisation_of(model, result.warnings);
+  if (options.relax) minimisation = relaxation_of(std::move(minimisation));
+
+  std::atomic<bool> out_of_memory = false;
+  std::jthread memory_watch;
+  if (options.memory_bytes != unlimited)
+    memory_watch = start_ticker([&] {
+      if (resident_bytes() > options.memory_bytes) out_of_memory = true;
+    });
+  const Deadline deadline = options.deadline.or_when(out_of_memory);
+
+  Monitor monitor(options, to_user);
+  Incumbents incumbents(minimisation, options.pool, repair_by_completing(minimisation, deadline),
+                        [&](const Incumbents::Solution& best) { monitor.on_incumbent(best.objective); });
+  const auto on_progress = [&](const Progress& progress) {
+    monitor.on_progress(progress);
+    if (plan.hooks.on_progress) plan.hooks.on_progress(progress);
+  };
+  Task task{.model = minimisation,
+            .incumbents = incumbents,
+            .limits = {.deadline = deadline,
+                       .gap = {.relative = options.gap, .offset = to_user.sign * model.offset},
+                       .memory_bytes = options.memory_bytes},
+            .settings = plan.settings,
+            .hooks = plan.hooks,
+            .threads = options.threads,
+            .deterministic = options.deterministic,
+            .seed = options.seed};
+  task.hooks.on_progress = on_progress;
+  if (task.hooks.pseudocosts.size() != model.column_count()) task.hooks.pseudocosts.clear();
+
+  std::size_t logged_warnings = 0;
+  const auto log_warnings = [&] {
+    for (; options.log && logged_warnings < result.warnings.size(); ++logged_warnings)
+      options.log("warning: " + result.warnings[logged_warnings]);
+  };
+  follow_user_starts(model, task, options, result);
+  log_warnings();
+  follow_advice(task, sourced, result);
+  Search search =
+      fall_back(task, plan.engine == "auto" ? run_auto(task) : run_on(find_engine(plan.engine), task));
+  if (search.outcome.stop == Stop::unbounded_or_empty) settle_ray(task, search);
+
+  result.warnings.insert(result.warnings.end(), search.warnings.begin(), search.warnings.end());
+  if (search.outcome.stop == Stop::gave_up)
+    result.warnings.emplace_back("no engine could finish this model, probably because of its scaling");
+  result.status = status_of(task, search.outcome, options, out_of_memory);
+  result.trace = monitor.finish({search.outcome.bound, search.outcome.nodes});
+  report_values(task, search.outcome.bound, to_user, result);
+  result.nodes = search.outcome.nodes;
+  result.engine = search.engine->name;
+  log_warnings();
+  result.seconds = options.deadline.elapsed();
+  return {std::move(result), std::move(search.outcome)};
+}
+
+}  // namespace dejamip
