@@ -1,0 +1,1 @@
+dejamip_module(io USES model files LIBRARIES ZLIB::ZLIB)
