@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <array>
+
 #include "io/formats.hpp"
 #include "io/lp_expression.hpp"
 #include "io/words.hpp"
@@ -65,7 +67,13 @@ class LpReader {
         text_.fail("a second objective: multiple objectives are not supported");
       while (!scanner_.at_section_end()) read_statement(section);
     }
-    if (scanner_.peek() != '\0') text_.fail_at(text_.line_number(), "there is more text after End");
+    if (scanner_.peek() != '\0') {
+      if (std::ranges::any_of(std::array{"end", "End", "END"},
+                              [&](auto name) { return draft_.columns().contains(name); }))
+        text_.fail("there is more text after End, which is also a column's name; indent the column");
+      text_.warn("after end", "the text after End is ignored");
+      text_.skip_rest();
+    }
 
     draft_.model.name = scanner_.model_name();
     name_unlabelled_rows(draft_.model.row_names);

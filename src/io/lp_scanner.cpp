@@ -185,9 +185,12 @@ std::optional<LeadingSide> LpScanner::take_leading_side() {
 
 std::size_t LpScanner::name_length() const {
   std::size_t length = 0;
+  bool balanced = true;
   while (length < rest_.size()) {
     const char c = rest_[length];
-    const std::size_t index = length > 0 && (c == '[' || c == '(') ? index_length(rest_.substr(length)) : 0;
+    const bool opens_index = balanced && length > 0 && (c == '[' || c == '(');
+    const std::size_t index = opens_index ? index_length(rest_.substr(length)) : 0;
+    if (opens_index && index == 0) balanced = false;
     const bool joins = c == '-' && hyphens_join_names_ && length > 0;
     if (index == 0 && !joins && ends_name[static_cast<unsigned char>(c)]) break;
     length += std::max<std::size_t>(index, 1);
@@ -212,11 +215,12 @@ std::string_view LpScanner::take_name() {
 /// A label is freer than a column's name: its colon tells where it ends.
 std::string_view LpScanner::take_label() {
   peek();
-  std::string_view after = rest_.substr(std::min(name_length(), rest_.size()));
-  std::string_view label = rest_.substr(0, rest_.size() - after.size());
+  std::string_view label = rest_.substr(0, name_length());
+  std::string_view after = rest_.substr(label.size());
   if (!trim_front(after).starts_with(':')) {
-    label = first_word(rest_.substr(0, longest_name + 2));
-    label = label.substr(0, label.rfind(':'));
+    const std::size_t colon = first_word(rest_.substr(0, longest_name + 2)).rfind(':');
+    if (colon == npos || colon < label.size()) return {};
+    label = rest_.substr(0, colon);
     after = rest_.substr(label.size());
   }
   after = trim_front(after);

@@ -20,7 +20,7 @@ class MpsExtensions {
   void read_indicator(Fields fields);
   void read_quadratic(Fields fields);
   void read_cone_member(Fields fields);
-  /// Older Pyomo releases list both triangles under QUADOBJ.
+  /// For the writers that are known to list both triangles under QUADOBJ.
   void allow_both_triangles() { both_triangles_allowed_ = true; }
   /// Adds the cones as quadratic rows, after the rows of the file.
   void finish();

@@ -76,8 +76,9 @@ class MpsReader {
     return is_data ? nullptr : keyword;
   }
 
-  /// Old quadratic files put their matrix after ENDATA, under a second NAME.
+  /// Old quadratic files put their whole matrix after ENDATA, under a second NAME.
   bool continues_after_end(const MpsKeyword* keyword) {
+    extensions_.allow_both_triangles();
     if (keyword != nullptr && keyword->section == MpsSection::name) return true;
     if (keyword != nullptr && keyword->section >= MpsSection::quadobj &&
         keyword->section <= MpsSection::qcmatrix)

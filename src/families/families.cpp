@@ -1,0 +1,65 @@
+#include "families/families.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "families/generators.hpp"
+
+namespace dejamip {
+namespace {
+
+using namespace generators;
+
+struct Recipe {
+  Family family;
+  Model (*make)(Size, Random&);
+};
+
+const std::vector<Recipe>& recipes() {
+  static const std::vector<Recipe> list{
+      {{"setcover", "weighted set cover", "ROWSxCOLUMNS", {500, 1000}}, set_cover},
+      {{"auctions", "combinatorial auctions", "ITEMSxBIDS", {100, 500}}, auctions},
+      {{"facility", "capacitated facility location", "CUSTOMERSxFACILITIES", {100, 100}}, facility_location},
+      {{"indset", "maximum independent set", "NODES", {500}}, independent_set},
+      {{"knapsack", "multi-dimensional knapsack", "ROWSxITEMS", {5, 60}}, knapsack},
+      {{"netdesign", "fixed-charge multicommodity network design", "NODESxARCSxCOMMODITIES", {20, 80, 12}},
+       network_design},
+      {{"lotsizing", "capacitated lot sizing with setups", "ITEMSxPERIODS", {10, 20}}, lot_sizing},
+      {{"vehicle", "hybrid vehicle control", "HORIZON", {40}}, hybrid_vehicle},
+  };
+  return list;
+}
+
+}  // namespace
+
+std::span<const Family> families() {
+  static const auto view = recipes() | std::views::transform(&Recipe::family);
+  static const std::vector<Family> list(view.begin(), view.end());
+  return list;
+}
+
+Model generate(std::string_view family, std::span<const int> size, unsigned seed) {
+  const auto recipe = std::ranges::find(recipes(), family, [](const Recipe& r) { return r.family.name; });
+  if (recipe == recipes().end())
+    throw InputError(fmt::format("unknown family '{}'; choose from {}", family,
+                                 fmt::join(families() | std::views::transform(&Family::name), ", ")));
+  const std::vector<int>& default_size = recipe->family.default_size;
+  if (size.empty()) size = default_size;
+  try {
+    require(size.size() == default_size.size() && std::ranges::min(size) > 0,
+            fmt::format("give {} as positive numbers, such as {}", recipe->family.size_syntax,
+                        fmt::join(default_size, "x")));
+    Random random(seed);
+    Model model = recipe->make(size, random);
+    model.name = fmt::format("{}_{}_{}", family, fmt::join(size, "x"), seed);
+    return model;
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("{} cannot have the size {}: {}", family, fmt::join(size, "x"), error.what()));
+  }
+}
+
+}  // namespace dejamip

@@ -1,0 +1,23 @@
+#pragma once
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "dejamip/model.hpp"
+
+namespace dejamip {
+
+struct Family {
+  std::string_view name, description;
+  std::string_view size_syntax;  ///< Such as ROWSxCOLUMNS.
+  std::vector<int> default_size;
+};
+
+[[nodiscard]] std::span<const Family> families();
+
+/// A feasible, bounded instance, the same on every platform for a family, size and seed. An empty `size`
+/// means the default. Throws InputError for an unknown family, or a size that is impossible or past the
+/// limit.
+[[nodiscard]] Model generate(std::string_view family, std::span<const int> size, unsigned seed);
+
+}  // namespace dejamip

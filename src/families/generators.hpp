@@ -1,0 +1,58 @@
+#pragma once
+#include <cmath>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "dejamip/model.hpp"
+#include "families/random.hpp"
+
+namespace dejamip::generators {
+
+/// Positive numbers, as many as the family's size has.
+using Size = std::span<const int>;
+
+Model set_cover(Size size, Random& random);
+Model auctions(Size size, Random& random);
+Model facility_location(Size size, Random& random);
+Model independent_set(Size size, Random& random);
+Model knapsack(Size size, Random& random);
+Model network_design(Size size, Random& random);
+Model lot_sizing(Size size, Random& random);
+Model hybrid_vehicle(Size size, Random& random);
+
+/// Throws InputError with `rule` unless it `holds`.
+void require(bool holds, std::string_view rule);
+
+/// Refuses a size whose model, or whose working data, has too many numbers.
+void require_at_most_limit(double numbers);
+
+/// label("serve", {0, 4}) is serve_1_5: names count from one.
+[[nodiscard]] std::string label(std::string_view stem, std::initializer_list<int> indices);
+
+inline int add_binary(Model& model, double cost, std::string name) {
+  return model.add_column(cost, 0, 1, ColumnType::integer, std::move(name));
+}
+
+inline int add_continuous(Model& model, double cost, double upper, std::string name) {
+  return model.add_column(cost, 0, upper, ColumnType::continuous, std::move(name));
+}
+
+/// Adds a row from entries in any order, without their zeros.
+void add_row(Model& model, double lower, std::vector<Entry> entries, double upper, std::string name);
+
+/// Four decimals keep files short, and hide the last bit in which maths libraries may differ.
+[[nodiscard]] inline double rounded(double value) { return std::round(value * 1e4) / 1e4; }
+
+/// A point drawn from the unit square.
+struct Point {
+  double x, y;
+
+  explicit Point(Random& random) : x(random.real()), y(random.real()) {}
+  [[nodiscard]] double distance(const Point& other) const {
+    return std::sqrt((x - other.x) * (x - other.x) + (y - other.y) * (y - other.y));
+  }
+};
+
+}  // namespace dejamip::generators
