@@ -25,6 +25,7 @@ include(CTest)
 include(cmake/modules.cmake)
 
 dejamip_add_subfolders(src)
+add_subdirectory(cli)
 if(BUILD_TESTING)
   find_package(GTest CONFIG REQUIRED)
   include(GoogleTest)

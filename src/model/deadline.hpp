@@ -13,7 +13,8 @@ class Deadline {
  public:
   using Clock = std::chrono::steady_clock;
 
-  explicit Deadline(double seconds = infinity, Clock::time_point start = Clock::now())
+  Deadline() : Deadline(infinity) {}
+  explicit Deadline(double seconds, Clock::time_point start = Clock::now())
       : start_(start), limit_(seconds) {}
 
   [[nodiscard]] double elapsed() const {

@@ -1,0 +1,61 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <map>
+
+#include "commands.hpp"
+#include "dejamip/model.hpp"
+
+namespace dejamip::cli {
+namespace {
+
+struct Command {
+  const char* name;
+  const char* summary;
+  Action (*declare)(CLI::App&);
+};
+
+constexpr Command commands[] = {
+    {"solve", "Solve an MPS or LP file to proven optimality", declare_solve},
+    {"check", "Check a solution file against its model", declare_check},
+    {"inspect", "Describe a model or a policy", declare_inspect},
+};
+
+int run(int argc, char** argv) {
+  CLI::App app("An exact MILP solver that learns from your past instances.", "dejamip");
+  app.set_version_flag("--version", "dejamip " DEJAMIP_VERSION);
+  app.require_subcommand(0, 1);
+  std::map<const CLI::App*, Action> actions;
+  for (const auto& [name, summary, declare] : commands) {
+    CLI::App* command = app.add_subcommand(name, summary);
+    actions[command] = declare(*command);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? exit_success : exit_bad_input;
+  }
+  if (app.get_subcommands().empty()) {
+    fmt::print(stderr, "{}", app.help());
+    return exit_bad_input;
+  }
+  const int code = actions.at(app.get_subcommands().front())();
+  if (std::fflush(stdout) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot write the output");
+  return code;
+}
+
+}  // namespace
+}  // namespace dejamip::cli
+
+int main(int argc, char** argv) {
+  try {
+    return dejamip::cli::run(argc, argv);
+  } catch (const dejamip::InputError& error) {
+    std::fprintf(stderr, "dejamip: %s\n", error.what());
+    return dejamip::cli::exit_bad_input;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "dejamip: failed: %s\n", error.what());
+    return dejamip::cli::exit_failure;
+  }
+}

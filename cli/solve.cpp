@@ -1,0 +1,180 @@
+#include "solve/solve.hpp"
+
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+#include <ranges>
+
+#include "commands.hpp"
+#include "io/io.hpp"
+#include "options.hpp"
+#include "output.hpp"
+#include "process.hpp"
+#include "techniques/techniques.hpp"
+
+namespace dejamip::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Arguments {
+  std::string model;
+  std::optional<std::string> policy, solution;
+  std::vector<std::string> starts, settings;
+  double time_limit = infinity;
+  bool json = false, quiet = false;
+  SolveOptions options;
+};
+
+Settings parse_settings(std::span<const std::string> assignments, const std::string& engine_name) {
+  if (assignments.empty()) return {};
+  if (engine_name == "auto") throw InputError("--set needs --engine, since each engine has its own knobs");
+  const Engine& engine = find_engine(engine_name);
+  Settings settings;
+  for (const std::string& assignment : assignments) {
+    const std::size_t equals = assignment.find('=');
+    const std::string name = assignment.substr(0, equals);
+    const auto knob = std::ranges::find(engine.knobs, name, &Knob::name);
+    if (knob == engine.knobs.end())
+      throw InputError(fmt::format("--set: {} has no knob '{}'; it has {}", engine.name, name,
+                                   fmt::join(engine.knobs | std::views::transform(&Knob::name), ", ")));
+    const std::string value = equals == std::string::npos ? "" : assignment.substr(equals + 1);
+    if (std::ranges::count(knob->values, value) == 0)
+      throw InputError(fmt::format("--set: '{}' is no value of {}; write {}=VALUE with one of {}", value,
+                                   name, name, fmt::join(knob->values, ", ")));
+    settings[name] = value;
+  }
+  return settings;
+}
+
+std::vector<fs::path> files_to_keep(const Arguments& arguments) {
+  return {arguments.model, arguments.policy.value_or("")};
+}
+
+/// The best goes to OUT.sol, and the rest of a pool to OUT.2.sol, OUT.3.sol and so on.
+void write_solutions(const Model& model, const Result& result, const Arguments& arguments) {
+  const fs::path best = *arguments.solution;
+  if (result.solutions.empty() && !arguments.quiet)
+    fmt::print(stderr, "there is no solution, so {} was not written\n", best.string());
+  for (std::size_t k = 0; k < result.solutions.size(); ++k) {
+    fs::path file = best;
+    if (k > 0 && fs::is_regular_file(best)) {
+      file.replace_extension(fmt::format("{}{}", k + 1, best.extension().string()));
+      require_writable(file, files_to_keep(arguments));
+    }
+    write_solution(model, result.solutions[k], file);
+  }
+}
+
+Json nullable(const std::optional<double>& value) { return value ? Json(*value) : Json(nullptr); }
+
+Json to_json(const Model& model, const Result& result, bool with_pool) {
+  Json json{{"status", to_string(result.status)},
+            {"objective", nullable(result.objective)},
+            {"bound", nullable(result.bound)},
+            {"gap", nullable(result.gap)},
+            {"seconds", result.seconds},
+            {"nodes", result.nodes},
+            {"engine", result.engine},
+            {"trace", Json::array()},
+            {"parts", Json::array()},
+            {"warnings", result.warnings}};
+  for (const auto& [seconds, objective, bound] : result.trace)
+    json["trace"].push_back({seconds, objective, nullable(bound)});
+  for (const auto& [name, calls, seconds] : result.parts)
+    json["parts"].push_back({{"name", name}, {"calls", calls}, {"seconds", seconds}});
+  if (with_pool) {
+    json["pool"] = Json::array();
+    for (const std::vector<double>& x : result.solutions) json["pool"].push_back(model.objective(x));
+  }
+  return json;
+}
+
+void print_summary(const Model& model, const Result& result) {
+  fmt::print("status     {}\n", to_string(result.status));
+  if (result.objective) fmt::print("objective  {:.12g}\n", *result.objective);
+  if (result.bound) fmt::print("bound      {:.12g}\n", *result.bound);
+  if (result.gap) fmt::print("gap        {:.3g}%\n", 100 * *result.gap);
+  fmt::print("time       {:.2f} s\nnodes      {}\nengine     {}\n", result.seconds, result.nodes,
+             result.engine);
+  for (const auto& [name, calls, seconds] : result.parts)
+    fmt::print("part       {}: {} {}, {:.2f} s\n", name, calls, calls == 1 ? "call" : "calls", seconds);
+  for (std::size_t k = 1; k < result.solutions.size(); ++k)
+    fmt::print("{:<10} {:.12g}\n", fmt::format("pool {}", k + 1), model.objective(result.solutions[k]));
+}
+
+int run(const Arguments& arguments) {
+  SolveOptions options = arguments.options;
+  options.deadline = process_deadline(arguments.time_limit);
+  options.settings = parse_settings(arguments.settings, options.engine);
+  if (arguments.solution) require_writable(*arguments.solution, files_to_keep(arguments));
+  const Policy policy = arguments.policy ? Policy::load(*arguments.policy) : Policy{};
+  std::vector<std::string> reading_warnings;
+  const Model model = read_model(arguments.model, &reading_warnings);
+  print_warnings(reading_warnings);
+  for (const std::string& start : arguments.starts) options.starts.push_back(read_solution(model, start));
+  if (!arguments.quiet) {
+    options.log = [](std::string_view line) { fmt::print(stderr, "{}\n", line); };
+    options.log(fmt::format("{}: {} rows, {} columns ({} integer), {} nonzeros", arguments.model,
+                            model.row_count(), model.column_count(), model.integer_count(),
+                            model.rows.nonzeros()));
+  }
+
+  Result result = solve(model, options, policy, techniques()).result;
+  if (arguments.quiet) print_warnings(result.warnings);
+  result.warnings.insert(result.warnings.begin(), reading_warnings.begin(), reading_warnings.end());
+  // Neither a full disk nor a closed pipe may take both the solution and the report with it.
+  std::exception_ptr failure;
+  try {
+    if (arguments.solution) write_solutions(model, result, arguments);
+  } catch (const InputError&) {
+    failure = std::current_exception();
+  }
+  if (arguments.json) {
+    print_json(to_json(model, result, options.pool > 1));
+  } else {
+    print_summary(model, result);
+  }
+  if (failure) std::rethrow_exception(failure);
+  if (result.status != Status::interrupted) return exit_success;
+  return options.deadline.stopped() ? exit_interrupted : exit_failure;
+}
+
+}  // namespace
+
+Action declare_solve(CLI::App& command) {
+  const auto arguments = std::make_shared<Arguments>();
+  SolveOptions& options = arguments->options;
+  std::vector<std::string> engine_names{"auto"};
+  for (const Engine* engine : engines()) engine_names.emplace_back(engine->name);
+
+  command.add_option("FILE", arguments->model, "An MPS or LP file, gzipped or not")
+      ->required()
+      ->type_name("");
+  command.add_option("--policy", arguments->policy, "A policy from `dejamip train`")->type_name("FILE");
+  add_duration(command, "--time-limit", arguments->time_limit, "Stop this long after the program starts");
+  add_gap(command, options.gap);
+  add_threads(command, options.threads);
+  add_seed(command, options.seed);
+  add_memory_limit(command, options.memory_bytes);
+  command.add_option("--engine", options.engine, "Overrule the policy's or the automatic choice")
+      ->check(CLI::IsMember(engine_names))
+      ->capture_default_str()
+      ->type_name("NAME");
+  add_list(command, "--set", arguments->settings, "Set a knob of the engine given by --engine")
+      ->type_name("KNOB=VALUE");
+  add_list(command, "--without", options.without, "Parts of the policy to leave unused");
+  command.add_option("--start", arguments->starts, "Start from this solution, repaired if need be")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+  command.add_option("--solution", arguments->solution, "Write the best solution here")->type_name("FILE");
+  add_count(command, "--pool", options.pool, "Keep the N best solutions that the search meets");
+  command.add_flag("--json", arguments->json, "Print the result as one JSON object");
+  command.add_flag("--quiet", arguments->quiet, "Print no log");
+  command.add_flag("--deterministic", options.deterministic, "Repeat exactly, on any number of threads");
+  command.add_flag("--relax", options.relax, "Solve the continuous relaxation");
+  return [arguments] { return run(*arguments); };
+}
+
+}  // namespace dejamip::cli
