@@ -37,10 +37,10 @@ void Incumbents::store(Solution solution) {
     return true;
   });
   if (twin != solutions_.end()) {
-    if (twin->objective <= solution.objective) return;
+    if (*twin <= solution) return;
     solutions_.erase(twin);
   }
-  const auto place = std::ranges::upper_bound(solutions_, solution.objective, {}, &Solution::objective);
+  const auto place = std::ranges::upper_bound(solutions_, solution);
   solutions_.insert(place, std::move(solution));
   if (solutions_.size() > capacity_) solutions_.pop_back();
   if (solutions_.front().objective < objective_) {

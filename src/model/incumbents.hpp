@@ -17,6 +17,8 @@ class Incumbents {
   struct Solution {
     double objective;
     std::vector<double> x;
+    /// Ties go by the values, so what is kept does not depend on which thread came first.
+    auto operator<=>(const Solution&) const = default;
   };
   /// Given a point with whole integers that fails the check, proposes another.
   using Repair = std::function<std::optional<std::vector<double>>(std::span<const double>)>;

@@ -1,0 +1,3 @@
+find_package(benchmark CONFIG REQUIRED)
+add_executable(kernel_benchmark EXCLUDE_FROM_ALL kernel_benchmark.cpp)
+target_link_libraries(kernel_benchmark PRIVATE dejamip_engines dejamip_families benchmark::benchmark)

@@ -1,0 +1,46 @@
+#pragma once
+#include <cstdlib>
+
+#include "engines/engine.hpp"
+#include "engines/native/cuts/separator.hpp"
+
+namespace dejamip::native {
+
+enum class Presolve { off, light, full };
+enum class Branching { reliability, pseudocost, strong, penalty };
+/// Which child is searched first.
+enum class Child { cheaper, up, down, nearer, incumbent };
+
+/// The knobs' values, as the engine uses them.
+struct Options {
+  Presolve presolve;
+  bool restarts;
+  bool propagation;
+
+  int cut_rounds;
+  /// Cuts are dropped again unless they close this share of the root's gap.
+  double cut_payoff;
+  CutOptions cuts;
+
+  Branching branching;
+  int reliability;    ///< Observations after which a pseudocost replaces strong branching.
+  int strong_pivots;  ///< For each side of a candidate.
+  int lookahead;      ///< Candidates without a new best after which strong branching ends.
+  Child child;
+  /// The share of the work that may go into jumping to better bounds. Zero is depth-first.
+  double jump_share;
+
+  double heuristic_share;  ///< Of the tree's work. It scales the root's heuristics too.
+  bool rounding, diving, local_search, rins, rens;
+
+  /// For debugging, with presolve off: the search throws at the node where it cuts this solution off.
+  std::vector<double> known_optimum;
+};
+
+[[nodiscard]] std::vector<Knob> knobs();
+[[nodiscard]] std::vector<Preset> presets();
+[[nodiscard]] Options read_options(const Settings& settings, const Model& model);
+
+#define TUNE(name, value) ([] { static const double v = std::getenv(#name) ? std::atof(std::getenv(#name)) : (value); return v; }())
+
+}  // namespace dejamip::native

@@ -1,0 +1,258 @@
+#include "engines/native/tree/search.hpp"
+
+#include <fmt/format.h>
+
+#include "engines/native/primal/heuristics.hpp"
+#include "model/check.hpp"
+
+namespace dejamip::native {
+namespace {
+
+/// Deeper paths go on from the queue, which bounds the call stack.
+constexpr int longest_path = 1500;
+
+}  // namespace
+
+Search::Search(Worker& worker, Trip& trip, const Problem& parent, Box box, const int* position, const int* slot)
+    : worker_(worker),
+      trip_(trip),
+      scope_(worker.arena),
+      problem_(restrict_to(parent, box, position, slot, worker)),
+      domain_(worker.options.propagation ? std::make_optional<Domain>(problem_, worker) : std::nullopt),
+      lp_(problem_, worker) {}
+
+Search::Search(Worker& worker, Trip& trip, const Simplex& parent)
+    : Search(worker, trip, parent.problem(), parent.box(), parent.positions(), parent.slots()) {
+  lp_.adopt(parent, problem_.parent_column, problem_.parent_row);
+}
+
+void Search::resume(Worker& worker, const Problem& root, const OpenNode& node) {
+  const double start = worker.operations;
+  const Arena::Scope scope(worker.arena);
+  auto *lower = worker.arena.take<double>(root.columns), *upper = worker.arena.take<double>(root.columns);
+  std::copy_n(root.box.lower, root.columns, lower);
+  std::copy_n(root.box.upper, root.columns, upper);
+  for (const int code : node.fixed) lower[code / 2] = upper[code / 2] = (code % 2 == 0 ? lower : upper)[code / 2];
+  for (const auto& change : node.changes) {
+    lower[change.column] = change.lower;
+    upper[change.column] = change.upper;
+  }
+  int *position = worker.arena.filled(root.columns, -1), *slot = worker.arena.filled(root.rows, -1);
+  for (const int j : node.basis.columns) position[j] = 0;
+  for (const int i : node.basis.rows) slot[i] = 0;
+
+  Trip trip{.first_depth = node.depth, .first_bound = node.bound};
+  Search search(worker, trip, root, {lower, upper}, position, slot);
+  Basis basis;
+  for (int j = 0; j < search.problem_.columns; ++j)
+    if (position[search.problem_.parent_column[j]] == 0) basis.columns.push_back(j);
+  for (int i = 0; i < search.problem_.rows; ++i)
+    if (slot[search.problem_.parent_row[i]] == 0) basis.rows.push_back(i);
+  search.lp_.load(basis);
+
+  const double cost = worker.operations - start;
+  worker.setup_cost = worker.setup_cost == 0 ? cost : 0.9 * worker.setup_cost + 0.1 * cost;
+  worker.tally.setups += cost;
+  ++worker.tally.events[jumps];
+  worker.tally.nodes -= node.depth > 0;  // It was counted before it was put off.
+  search.explore({node.depth, node.weight, node.bound});
+}
+
+void Search::run_errand(Worker& worker, const Simplex& lp, std::span<const OpenNode::Change> changes, Errand errand) {
+  Trip trip{.errand = &errand, .fresh = false};
+  Search search(worker, trip, lp);
+  const Problem& problem = search.problem_;
+  const std::span kept(problem.parent_column, problem.columns);
+  for (const auto& [column, lower, upper] : changes) {
+    const auto found = std::ranges::lower_bound(kept, column);
+    if (found != kept.end() && *found == column) search.set_bounds(found - kept.begin(), lower, upper);
+  }
+  search.explore({});
+}
+
+void Search::explore(Node node) {
+  if (worker_.goal.known_optimum().empty() || !exact()) return explore_children(node);
+  const bool holds = holds_known_optimum();
+  const std::int64_t put_off = trip_.put_off;
+  explore_children(node);
+  const double value = worker_.goal.task.model.objective(worker_.options.known_optimum);
+  if (holds && trip_.put_off == put_off && value < worker_.cutoff)
+    throw std::logic_error(fmt::format("the known optimum {} was cut off at depth {}, on a right-hand path from bound {}", value, node.depth, node.bound));
+}
+
+void Search::explore_children(Node node) {
+  while (const std::optional<Split> split = examine(node)) {
+    const double fraction = split->value - std::floor(split->value), objective = lp_.objective();
+    const auto child = [&](bool up, double expected_work) {
+      round_column(split->column, split->value, up);
+      return Node{node.depth + 1, node.weight / 2, node.bound, expected_work,
+                  problem_.root_column[split->column], up, up ? 1 - fraction : fraction, objective};
+    };
+    const Checkpoint checkpoint = save();
+    const double start = worker_.operations;
+    explore(child(split->up_first, node.expected_work / 2));
+    restore(checkpoint);
+    release(checkpoint);
+    node = child(!split->up_first, worker_.operations - start);  // Its sibling is the best guess of its size.
+  }
+}
+
+/// Works on a node until it ends or must be split.
+std::optional<Search::Split> Search::examine(Node& node) {
+  if (node.bound >= worker_.cutoff) {
+    close(node, node.bound);
+    return std::nullopt;
+  }
+  if (exact() ? worker_.must_stop() : trip_.errand->leaves <= 0 || worker_.operations >= trip_.errand->until || worker_.must_stop()) {
+    abandon(node);
+    return std::nullopt;
+  }
+  worker_.tally.nodes += exact();
+  worker_.operations += 60;
+  while (bound_node(node)) {
+    if (std::exchange(trip_.fresh, false) && run_due_heuristic(worker_, lp_)) continue;
+    list_candidates(feasibility_tolerance);
+    if (worker_.candidates.empty()) return finish_integral(node);
+    if (worker_.options.rounding) round_by_locks();
+    if (node.bound >= worker_.cutoff) continue;
+
+    const double cut_off = worker_.fix_by_reduced_costs(lp_, [&](int j, double lower, double upper) { set_bounds(j, lower, upper); });
+    if (exact()) worker_.tally.closed_bound = std::min(worker_.tally.closed_bound, cut_off);
+    bool moved = false;
+    if (!propagate(&moved)) {
+      close(node, infinity);
+      break;
+    }
+    if (moved) continue;
+    if (should_put_off(node)) {
+      put_off(node);
+      break;
+    }
+    if (shrink(node)) break;
+    if (const std::optional<Split> split = choose_split(node)) return split;
+  }
+  return std::nullopt;
+}
+
+/// Propagates, solves the LP and proves its bound. False if that ends the node.
+bool Search::bound_node(Node& node) {
+  if (!propagate()) {
+    learn(node, std::nullopt);
+    close(node, infinity);
+    return false;
+  }
+  if (shrink(node)) return false;
+  const double until = exact() ? infinity : trip_.errand->until;
+  LpStatus status = worker_.solve(lp_, until);
+  const auto proof_falls_short = [&] {
+    if (status != LpStatus::optimal) return status == LpStatus::failed;
+    return lp_.certify() < lp_.objective() - 1e-6 * (std::abs(lp_.objective()) + problem_.cost_unit);
+  };
+  if (proof_falls_short() && exact()) {
+    lp_.refactor();
+    status = worker_.solve(lp_, until);
+    if (proof_falls_short() && (status == LpStatus::failed || lp_.objective() >= worker_.cutoff)) status = LpStatus::failed;
+  }
+  if (status == LpStatus::pivot_limit) {
+    abandon(node);
+    return false;
+  }
+  if (status == LpStatus::failed) {
+    hand_over(node);
+    return false;
+  }
+  const double proven = lp_.proven_bound();
+  const double reached = status == LpStatus::optimal ? lp_.objective() : std::min(proven, worker_.cutoff);
+  learn(node, proven == infinity ? std::nullopt : std::optional(reached));
+  node.root_column = -1;
+  node.bound = std::max(node.bound, proven);
+  if (status == LpStatus::optimal && node.bound < worker_.cutoff) return true;
+  close(node, node.bound);
+  return false;
+}
+
+/// Searches the node's subtree on a smaller copy of the problem, if that promises to repay the copying.
+bool Search::shrink(const Node& node) {
+  const int kept = lp_.free_columns();
+  if (kept > TUNE(SHR, 0.7) * problem_.columns || padded(kept + lp_.kernel_size() / 4) >= padded(problem_.columns)) return false;
+  const double cost = 2000 + 10.0 * problem_.nonzeros * kept / problem_.columns + 10.0 * (problem_.rows + problem_.columns) + lp_.kernel_size() * lp_.kernel_size();
+  if (node.expected_work < TUNE(SHC, 8) * cost) return false;
+  const auto [lower, upper] = lp_.box();
+  const auto fixed_basics = std::ranges::count_if(lp_.basic_columns(), [&](int j) { return j >= 0 && lower[j] == upper[j]; });
+  if (kept + fixed_basics > 0.85 * problem_.columns) return false;
+  ++worker_.tally.events[shrinks];
+  worker_.tally.nodes -= exact();
+  Search(worker_, trip_, lp_).explore(node);
+  return true;
+}
+
+/// Putting a node off costs a setup when it is resumed, and leaving a path puts off about a node for each level.
+/// So a jump begins only when the credit covers the path, and then takes every node that is far from the best.
+bool Search::should_put_off(const Node& node) {
+  const int length = node.depth - trip_.first_depth;
+  if (length == 0) return false;
+  if (length >= longest_path || worker_.arena.bytes_in_use() > worker_.arena_limit / 2) return true;
+  if (!exact()) return false;
+  if (worker_.round_is_over()) return true;
+  const double credit = worker_.jump_credit + worker_.options.jump_share * worker_.operations;
+  if (!trip_.unwinding && !(credit > length * worker_.setup_cost * (worker_.cutoff < infinity ? 1 : 10))) return false;
+  const double best = std::min({trip_.first_bound, worker_.rival_bound});
+  const double room = worker_.cutoff < infinity ? worker_.cutoff - best : problem_.cost_unit;
+  if (!(node.bound > best + TUNE(THETA, 0.25) * room)) return false;
+  worker_.jump_credit -= worker_.setup_cost;
+  return trip_.unwinding = true;
+}
+
+void Search::learn(const Node& node, std::optional<double> objective) {
+  if (node.root_column < 0 || node.distance < feasibility_tolerance) return;
+  if (!objective) {
+    worker_.pseudocosts.observe_dead_end(node.root_column, node.up);
+    return;
+  }
+  worker_.pseudocosts.observe(node.root_column, node.up, std::max(0.0, *objective - node.parent_objective) / node.distance);
+}
+
+void Search::set_bounds(int column, double lower, double upper) {
+  lp_.set_bounds(column, lower, upper);
+  if (domain_) domain_->tighten(column, lower, upper);
+}
+
+void Search::round_column(int column, double value, bool up) {
+  const auto [lower, upper] = lp_.box();
+  set_bounds(column, up ? std::floor(value) + 1 : lower[column], up ? upper[column] : std::floor(value));
+}
+
+/// False if the node is empty. The LP gets the new bounds of integers, and of continuous columns that are now fixed.
+bool Search::propagate(bool* moved) {
+  if (!domain_) return true;
+  if (!domain_->propagate()) return false;
+  const Box box = lp_.box();
+  for (const int j : domain_->changed()) {
+    const double lower = std::max(domain_->lower(j), box.lower[j]), upper = std::min(domain_->upper(j), box.upper[j]);
+    if (j >= problem_.integers && (lower != upper || (lower != box.lower[j] && upper != box.upper[j]))) continue;
+    if (lower > upper) return false;
+    if (moved != nullptr) *moved |= lp_.value(j) < lower - 1e-9 || lp_.value(j) > upper + 1e-9;
+    lp_.set_bounds(j, lower, upper);
+  }
+  worker_.tally.events[propagations] += domain_->changed().size();
+  worker_.operations += 8.0 * domain_->changed().size();
+  return true;
+}
+
+Search::Checkpoint Search::save() {
+  const Arena::Mark mark = worker_.arena.mark();
+  const std::byte* domain = domain_ ? domain_->save() : nullptr;
+  return {mark, domain, lp_.save()};
+}
+
+void Search::restore(const Checkpoint& checkpoint) {
+  if (domain_) domain_->restore(checkpoint.domain);
+  lp_.restore(checkpoint.lp);
+}
+
+void Search::release(const Checkpoint& checkpoint) {
+  lp_.release(checkpoint.lp);
+  worker_.arena.rewind(checkpoint.mark);
+}
+
+}  // namespace dejamip::native

@@ -1,0 +1,10 @@
+#pragma once
+#include "engines/native/tree/worker.hpp"
+
+namespace dejamip::native {
+
+/// Searches the tree below `basis` of `root`, on the task's threads. `lead` brings what the root has learned, and
+/// ends with the whole search's tally and operations, and the reason for stopping early if there was one.
+void search_tree(Worker& lead, const Problem& root, Basis basis, double bound);
+
+}  // namespace dejamip::native

@@ -1,0 +1,72 @@
+#include "engines/native/tree/worker.hpp"
+
+namespace dejamip::native {
+
+void Tally::add(const Tally& other) {
+  nodes += other.nodes;
+  closed_weight += other.closed_weight;
+  closed_bound = std::min(closed_bound, other.closed_bound);
+  abandoned_bound = std::min(abandoned_bound, other.abandoned_bound);
+  branching += other.branching;
+  heuristics += other.heuristics;
+  setups += other.setups;
+  for (int event = 0; event < event_count; ++event) events[event] += other.events[event];
+}
+
+Worker::Worker(const Goal& goal, unsigned seed, std::size_t arena_limit)
+    : goal(goal),
+      options(goal.options),
+      pseudocosts(goal.stage.model.column_count()),
+      seed(seed),
+      arena_limit(arena_limit),
+      cutoff(goal.cutoff(infinity)),
+      indices(padded(goal.stage.model.column_count())) {
+  catch_up();
+}
+
+std::optional<double> Worker::offer(std::vector<double> x) {
+  operations += 2000 + 10.0 * goal.task.model.rows.nonzeros();
+  const std::optional<double> objective = goal.task.incumbents.offer(goal.stage.expand(x));
+  if (objective && *objective < best) {
+    best = *objective;
+    cutoff = goal.cutoff(best);
+    guide = std::move(x);
+  }
+  return objective;
+}
+
+void Worker::catch_up() {
+  if (goal.task.incumbents.objective() >= best) return;
+  best = goal.task.incumbents.objective();
+  cutoff = goal.cutoff(best);
+  guide = goal.guide();
+}
+
+void Worker::poll() {
+  next_poll_ = operations + 2e5;
+  if (listens) catch_up();
+  if (!stop && (operations >= operation_limit || goal.task.limits.deadline.expired())) stop = Stop::limit;
+}
+
+void Worker::collect_operations(const Simplex& lp) {
+  if (&lp.workspace() != this) operations += std::exchange(lp.workspace().operations, 0);
+}
+
+LpStatus Worker::solve(Simplex& lp, double until) {
+  const std::int64_t before = lp.pivots();
+  const int batch = 20;
+  LpStatus status = lp.solve(cutoff, batch);
+  for (int left = 1000 + 30 * (lp.problem().rows + lp.problem().columns); status == LpStatus::pivot_limit; left -= batch) {
+    collect_operations(lp);
+    // An inverse needs several times its own size, for the vectors that pivots leave behind.
+    if (6 * sizeof(double) * lp.kernel_size() * lp.kernel_size() > arena_limit) stop = Stop::gave_up;
+    if (operations >= next_poll_) poll();
+    if (operations >= until || stop) break;
+    status = left < 0 ? LpStatus::failed : lp.solve(cutoff, batch);
+  }
+  collect_operations(lp);
+  tally.events[pivots] += lp.pivots() - before;
+  return status;
+}
+
+}  // namespace dejamip::native
