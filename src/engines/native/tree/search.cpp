@@ -72,7 +72,7 @@ void Search::run_errand(Worker& worker, const Simplex& lp, std::span<const OpenN
 
 void Search::explore(Node node) {
   if (worker_.goal.known_optimum().empty() || !exact()) return explore_children(node);
-  const bool holds = holds_known_optimum();
+  const bool holds = node.depth == 0 || holds_known_optimum();  // The root answers for its own fixings too.
   const std::int64_t put_off = trip_.put_off;
   explore_children(node);
   const double value = worker_.goal.task.model.objective(worker_.options.known_optimum);

@@ -1,0 +1,1 @@
+dejamip_test(native USES engines families)
