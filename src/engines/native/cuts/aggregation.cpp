@@ -6,11 +6,13 @@ void Aggregation::clear() {
   equation_.grow_to(point_.variables.size());
   left_.grow_to(point_.variables.size());
   equation_.clear();
+  error_ = 0;
 }
 
 void Aggregation::add_row(int row, double multiplier) {
   equation_.add(point_.model->rows[row], multiplier);
   equation_.add(point_.columns + row, -multiplier);
+  error_ += rounding_error * std::abs(multiplier) * point_.row(row).magnitude;
   point_.operations += point_.model->rows[row].size();
 }
 
@@ -22,14 +24,15 @@ bool Aggregation::derive(double sign, const Methods& methods) {
     if (upper) pool_.offer(left_, knapsack_.expand(*upper, point_, left_));
   };
   point_.operations += 20 + 2 * length;
-  if (knapsack_.load(equation_, sign, point_)) {
+  if (knapsack_.load(equation_, sign, error_, point_)) {
     if (methods.plain_rounding) offer(round_undivided(knapsack_));
     if (methods.best_rounding) offer(round_with_best_divisor(knapsack_));
     if (methods.knapsack_cover) offer(cover_.separate(knapsack_, point_.operations));
   }
   if (methods.flow_cover) {
     point_.operations += 4 * length;
-    if (const auto upper = flow_cover_.separate(equation_, sign, point_, left_)) pool_.offer(left_, *upper);
+    if (const auto upper = flow_cover_.separate(equation_, sign, error_, point_, left_))
+      pool_.offer(left_, *upper);
   }
   return pool_.accepted() > before;
 }

@@ -29,6 +29,7 @@ class Aggregation {
   Point& point_;
   Pool& pool_;
   SparseSum equation_, left_;
+  double error_ = 0;  ///< How far from zero rounding may have left the equation.
   Knapsack knapsack_;
   CoverLifter cover_;
   FlowCover flow_cover_;

@@ -38,9 +38,9 @@ void tighten_coefficients(Cut& cut, const Point& point) {
   for (const auto& [j, value] : cut.entries) {
     const double most = value * (value > 0 ? point[j].upper : point[j].lower);
     excess += most;
-    magnitude += std::abs(most);
+    magnitude = std::max({magnitude, std::abs(most), std::abs(value)});
   }
-  if (excess <= tolerance * magnitude) return;
+  if (excess <= 10 * tolerance * magnitude) return;  // It might be rounding error.
   for (auto& [j, value] : cut.entries) {
     if (!point[j].integer || std::abs(value) <= excess * (1 + tolerance)) continue;
     const double tightened = std::copysign(excess, value);

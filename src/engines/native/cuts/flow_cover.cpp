@@ -9,10 +9,10 @@ constexpr int most_covers = 4;
 
 }  // namespace
 
-bool FlowCover::load(const SparseSum& equation, double sign, const Point& point) {
+bool FlowCover::load(const SparseSum& equation, double sign, double error, const Point& point) {
   arcs_.clear();
   unswitched_.clear();
-  demand_ = 0;
+  demand_ = error;
   double magnitude = 0;
   bool fractional = false;
   for (const int index : equation.support()) {
@@ -47,7 +47,7 @@ bool FlowCover::load(const SparseSum& equation, double sign, const Point& point)
       unswitched_.push_back(arc);
     }
   }
-  demand_ += 1e-14 * magnitude;
+  demand_ += rounding_error * magnitude;
   return fractional;
 }
 
@@ -107,9 +107,9 @@ double FlowCover::write(SparseSum& left) const {
   return upper;
 }
 
-std::optional<double> FlowCover::separate(const SparseSum& equation, double sign, const Point& point,
-                                          SparseSum& left) {
-  if (!load(equation, sign, point)) return std::nullopt;
+std::optional<double> FlowCover::separate(const SparseSum& equation, double sign, double error,
+                                          const Point& point, SparseSum& left) {
+  if (!load(equation, sign, error, point)) return std::nullopt;
   // The covers tried put the first few arcs, by falling load, in the state that adds most to the row.
   const auto partial = std::ranges::partition(arcs_, [](const Arc& arc) { return arc.load() > 1 - 1e-9; });
   const auto idle = std::ranges::partition(partial, [](const Arc& arc) { return arc.load() > 1e-9; });

@@ -14,9 +14,10 @@ namespace dejamip::native::cuts {
 /// can then win back no more than that excess, which bounds the coefficient of its switch.
 class FlowCover {
  public:
-  /// Relaxes sign * equation.v = 0 to such a set. Writes a violated cut to `left` and returns its right side.
-  [[nodiscard]] std::optional<double> separate(const SparseSum& equation, double sign, const Point& point,
-                                               SparseSum& left);
+  /// Relaxes sign * equation.v <= error to such a set. Writes a violated cut to `left` and returns its right
+  /// side.
+  [[nodiscard]] std::optional<double> separate(const SparseSum& equation, double sign, double error,
+                                               const Point& point, SparseSum& left);
 
  private:
   struct Arc {
@@ -35,7 +36,7 @@ class FlowCover {
     double flow = 0, open = 0, constant = 0;
   };
 
-  bool load(const SparseSum& equation, double sign, const Point& point);
+  bool load(const SparseSum& equation, double sign, double error, const Point& point);
   /// Prepares the lifting function for the arcs marked full, and returns the violation of their cut.
   double evaluate(double excess);
   [[nodiscard]] double lifted(double capacity) const;

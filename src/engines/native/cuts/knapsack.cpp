@@ -36,12 +36,13 @@ bool Knapsack::add_continuous(int index, double coefficient, const Variable& var
   return true;
 }
 
-bool Knapsack::load(const SparseSum& equation, double sign, const Point& point) {
+bool Knapsack::load(const SparseSum& equation, double sign, double error, const Point& point) {
   integers.clear();
   continuous.clear();
   integer_part_.grow_to(point.variables.size());
   integer_part_.clear();
-  capacity = magnitude_ = 0;
+  capacity = error;
+  magnitude_ = 0;
   for (const int index : equation.support()) {
     const double coefficient = sign * equation[index];
     if (coefficient == 0) continue;
@@ -54,10 +55,12 @@ bool Knapsack::load(const SparseSum& equation, double sign, const Point& point) 
       return false;
   }
   bool fractional = false;
+  integer_magnitude = 0;
   for (const int index : integer_part_.support()) {
     const double coefficient = integer_part_[index];
     if (coefficient == 0) continue;
     const Variable& variable = point[index];
+    integer_magnitude += variable.magnitude;
     const double bound = variable.nearest_bound();
     if (std::isinf(bound)) return false;
     shift(coefficient * bound);
@@ -67,7 +70,7 @@ bool Knapsack::load(const SparseSum& equation, double sign, const Point& point) 
                         value < tolerance ? 0 : value, variable.upper - variable.lower});
     fractional = fractional || is_fractional(value);
   }
-  capacity += 1e-14 * magnitude_;
+  capacity += rounding_error * magnitude_;
   return fractional;
 }
 

@@ -21,10 +21,11 @@ struct Knapsack {
   std::vector<Term> integers;
   std::vector<Term> continuous;  ///< Only those with negative coefficients; the others are relaxed away.
   double capacity = 0;
+  double integer_magnitude = 0;  ///< Of the integer variables; it multiplies errors in rounded coefficients.
 
-  /// Relaxes sign * equation.v = 0 by measuring each variable from its nearest bound. Returns false if a free
-  /// variable is in the way, or if no integer is fractional, since then no rounding cuts the point off.
-  [[nodiscard]] bool load(const SparseSum& equation, double sign, const Point& point);
+  /// Relaxes sign * equation.v <= error by measuring each variable from its nearest bound. Returns false if a
+  /// free variable is in the way, or if no integer is fractional, since then no rounding cuts the point off.
+  [[nodiscard]] bool load(const SparseSum& equation, double sign, double error, const Point& point);
   /// Measures an integer of finite range from its other bound.
   void complement(Term& term);
   /// Writes the cut sum(in_cut * z) <= upper over the variables, and returns its right side there.

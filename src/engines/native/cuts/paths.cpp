@@ -32,7 +32,8 @@ Junctions find_junctions(Search& search) {
       }
     }
     loose_part.append(loose);
-    const bool variable_bound = row.size() == 2 && point[row[0].index].integer != point[row[1].index].integer;
+    const bool variable_bound =
+        row.size() == 2 && point[row[0].index].binary() != point[row[1].index].binary();
     if (promising && !unit && !variable_bound) junctions.starts.push_back(i);
   }
   search.point.operations += point.model->rows.nonzeros();

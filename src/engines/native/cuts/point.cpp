@@ -3,13 +3,13 @@
 namespace dejamip::native::cuts {
 namespace {
 
-Variable make_variable(double value, double lower, double upper, bool integer) {
+Variable make_variable(double value, double lower, double upper, bool integer, double magnitude) {
   if (integer) {
     lower = std::ceil(lower - tolerance);
     upper = std::floor(upper + tolerance);
   }
-  return {value,   lower,   upper,  std::max(0.0, value - lower), std::max(0.0, upper - value),
-          nullptr, nullptr, integer};
+  return {value,   lower,   upper,    std::max(0.0, value - lower), std::max(0.0, upper - value), nullptr,
+          nullptr, integer, magnitude};
 }
 
 /// Of two equally near bounds, the better has a fractional control, or else the smaller slope.
@@ -27,14 +27,18 @@ void Point::load(const Relaxation& relaxation, const Implications& implications)
   const auto x = relaxation.x;
   variables.clear();
   for (int j = 0; j < columns; ++j)
-    variables.push_back(
-        make_variable(x[j], implications.lower(j), implications.upper(j), model->is_integer(j)));
+    variables.push_back(make_variable(x[j], implications.lower(j), implications.upper(j),
+                                      model->is_integer(j), 1 + std::abs(x[j])));
   for (int i = 0; i < model->row_count(); ++i) {
-    const bool integer = std::ranges::all_of(model->rows[i], [&](const Entry& entry) {
-      return variables[entry.index].integer && entry.value == std::rint(entry.value);
-    });
+    bool integer = true;
+    double activity = 0, magnitude = 0;
+    for (const auto& [j, value] : model->rows[i]) {
+      integer = integer && variables[j].integer && value == std::rint(value);
+      activity += value * x[j];
+      magnitude += std::abs(value) * variables[j].magnitude;
+    }
     variables.push_back(
-        make_variable(dot(model->rows[i], x), model->row_lower[i], model->row_upper[i], integer));
+        make_variable(activity, model->row_lower[i], model->row_upper[i], integer, magnitude));
   }
   for (const VariableBound& bound : implications.variable_bounds()) {
     if (variables[bound.control].lower == variables[bound.control].upper) continue;

@@ -7,6 +7,9 @@
 
 namespace dejamip::native::cuts {
 
+/// Sums are relaxed by this share of the magnitude of their terms, to cover their rounding errors.
+inline constexpr double rounding_error = 1e-14;
+
 /// A column, or the activity of a row, at the point to cut off.
 struct Variable {
   double value, lower, upper;
@@ -15,6 +18,8 @@ struct Variable {
   /// The nearest variable bounds, if they are no further away than the simple ones.
   const VariableBound *lower_link = nullptr, *upper_link = nullptr;
   bool integer;
+  /// The size of the terms that make up its value, to which rounding errors are proportional.
+  double magnitude;
 
   [[nodiscard]] double distance() const { return std::min(below, above); }
   [[nodiscard]] bool binary() const { return integer && lower == 0 && upper == 1; }

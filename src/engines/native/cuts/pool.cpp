@@ -8,7 +8,7 @@ namespace {
 constexpr double least_violation = 1e-5;
 constexpr double least_efficacy = 1e-5;
 constexpr int greatest_age = 5;
-constexpr double greatest_cosine = 0.7;
+constexpr double greatest_cosine = 0.8;
 
 /// The cuts chosen in one round, normalised and listed by column, so that a sparse cut meets few of them.
 class Chosen {
@@ -56,6 +56,7 @@ bool Pool::offer(const SparseSum& left, double upper) {
   in_columns_.clear();
   for (const int variable : left.support()) {
     if (left[variable] == 0) continue;
+    upper += rounding_error * std::abs(left[variable]) * point_[variable].magnitude;
     if (variable < point_.columns) {
       in_columns_.add(variable, left[variable]);
     } else {
@@ -79,7 +80,7 @@ bool Pool::store(const Cut& cut) {
   norm = std::sqrt(norm);
   std::uint64_t hash = 0;  // A sum, so that the order of the entries does not matter.
   for (const auto& [j, value] : cut.entries) {
-    const auto key = static_cast<std::uint64_t>((value / norm + 2) * 1e7 + 0.5) << 32 | j;
+    const auto key = static_cast<std::uint64_t>(std::llrint((value / norm + 2) * 1e7)) << 32 | j;
     const std::uint64_t mixed = key * 0x9e3779b97f4a7c15;
     hash += (mixed ^ mixed >> 29) * mixed;
   }

@@ -20,7 +20,7 @@ struct Rounding {
   /// Otherwise the cut would magnify the rounding errors of its data.
   [[nodiscard]] bool safe() const { return fraction > 1e-3 && fraction < 0.995 && std::abs(upper) < 1e6; }
   [[nodiscard]] double integer(double coefficient) const {
-    const double scaled = coefficient * scale, whole = std::floor(scaled + 1e-13);
+    const double scaled = coefficient * scale, whole = std::floor(scaled);
     return whole + std::max(0.0, scaled - whole - fraction) * slope;
   }
   [[nodiscard]] double continuous(double coefficient) const { return coefficient * scale * slope; }
@@ -68,7 +68,7 @@ double apply(Knapsack& knapsack, double divisor) {
   const Rounding rounding(knapsack.capacity, divisor);
   for (Term& term : knapsack.integers) term.in_cut = rounding.integer(term.coefficient);
   for (Term& term : knapsack.continuous) term.in_cut = rounding.continuous(term.coefficient);
-  return rounding.upper;
+  return rounding.upper + 4e-16 * rounding.slope * knapsack.integer_magnitude;
 }
 
 }  // namespace

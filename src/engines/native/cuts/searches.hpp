@@ -2,6 +2,7 @@
 #include <random>
 
 #include "engines/native/cuts/aggregation.hpp"
+#include "engines/native/cuts/network.hpp"
 
 namespace dejamip::native::cuts {
 
@@ -24,7 +25,7 @@ void search_tableau(Search& search, const SparseMatrix& multipliers);
 /// bounds.
 void search_paths(Search& search);
 /// Sums the flow-conservation rows over sets of nodes that the point joins firmly.
-void search_cutsets(Search& search);
+void search_cutsets(Search& search, const Network& network);
 /// Chvatal-Gomory cuts with multipliers of one half, among them the odd-cycle inequalities.
 void search_zero_half(Search& search);
 /// Violated implied bounds, simple or variable, and violated conflicts between two literals.

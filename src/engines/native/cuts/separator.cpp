@@ -27,8 +27,9 @@ struct Separator::State {
       : options(options),
         model_rows(model.row_count()),
         mixed(model.integer_count() < model.column_count()),
-        allowance(100'000 + 4.0 * static_cast<double>(model.rows.nonzeros())),
-        implications(model) {}
+        allowance(120'000 + 4.0 * static_cast<double>(model.rows.nonzeros())),
+        implications(model),
+        network(model) {}
 
   /// Probes the fractional columns. In a mixed model the others follow, for their variable bounds.
   void probe(std::span<const double> x) {
@@ -45,6 +46,7 @@ struct Separator::State {
   double allowance;  ///< Operations for one search in one round.
   int rounds = 0;
   cuts::Implications implications;
+  cuts::Network network;
   cuts::Point point;
   cuts::Pool pool{point};
   cuts::Aggregation aggregation{point, pool};
@@ -70,8 +72,11 @@ std::vector<Cut> Separator::separate(const Relaxation& relaxation) {
                               .knapsack_cover = options.knapsack_cover,
                               .flow_cover = options.flow_cover && state.mixed};
   cuts::Search search{state.point, state.pool, state.aggregation, state.random, state.model_rows, methods};
+  // The later searches, if resting, run all the same while the round has found nothing.
+  const int earlier = state.pool.accepted();
   const auto run = [&](Kind kind, bool enabled, auto&& body) {
-    if (!enabled || !state.backoff[kind].due()) return;
+    if (!enabled || !(state.backoff[kind].due() || (kind >= tableau && state.pool.accepted() == earlier)))
+      return;
     const int before = state.pool.accepted();
     search.stop = state.point.operations + state.allowance;
     body();
@@ -80,6 +85,7 @@ std::vector<Cut> Separator::separate(const Relaxation& relaxation) {
   run(implied_bounds, options.clique, [&] { search_implied_bounds(search, state.implications); });
   run(paths, methods.best_rounding || methods.knapsack_cover || methods.flow_cover,
       [&] { search_paths(search); });
+  run(cutsets, options.mir || options.flow_cover, [&] { search_cutsets(search, state.network); });
   run(tableau, options.gomory, [&] { search_tableau(search, relaxation.tableau_multipliers); });
   run(zero_half, options.zero_half, [&] { search_zero_half(search); });
   run(cliques, options.clique, [&] { search_cliques(search, state.implications); });

@@ -38,7 +38,8 @@ class Separator {
   Separator(const Model& model, const CutOptions& options);
   ~Separator();
 
-  /// One round. The same calls give the same cuts.
+  /// One round, of bounded work. A cut may have a single entry, which tightens a bound.
+  /// The same calls give the same cuts.
   [[nodiscard]] std::vector<Cut> separate(const Relaxation& relaxation);
   /// Entries touched so far.
   [[nodiscard]] double operations() const;

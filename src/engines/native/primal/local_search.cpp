@@ -13,13 +13,18 @@
 namespace dejamip::native {
 namespace {
 
-constexpr int most_sampled_columns = 60;
+constexpr int most_sampled_columns = 250;
+constexpr std::size_t most_raised_rows = 5;
+constexpr int shortest_episode = 400;
 
-/// The least amount by which one solution can be better than another, or zero if there is none.
-double objective_step(const Model& model) {
+/// The greatest objective that counts as an improvement on `value`.
+double target_below(double value, const Model& model) {
+  if (std::isinf(value)) return value;
+  const double target = value - 1e-7 * std::max(1.0, std::abs(value));
   for (int j = 0; j < model.column_count(); ++j)
-    if (model.cost[j] != 0 && (!model.is_integer(j) || model.cost[j] != std::rint(model.cost[j]))) return 0;
-  return 1;
+    if (model.cost[j] != 0 && (!model.is_integer(j) || model.cost[j] != std::rint(model.cost[j])))
+      return target;
+  return std::min(target, std::floor(target - model.offset) + model.offset + 1e-6);
 }
 
 class LocalSearch {
@@ -31,26 +36,23 @@ class LocalSearch {
         point_(model, start),
         random_(seed + 1),
         allowance_(operations),
-        step_size_(objective_step(model)),
-        last_move_(model.cost.size(), {-1000, 0}) {
-    for (int j = 0; j < model.column_count(); ++j)
-      if (model.cost[j] != 0 && model.lower[j] < model.upper[j]) costly_.push_back(j);
-    if (cutoff < infinity) aim_below(cutoff);
-  }
+        target_(target_below(cutoff, model)),
+        last_move_(model.cost.size(), {-1000, 0}) {}
 
   LocalSearchResult run() {
     while (point_.operations < allowance_) {
-      ++step_;
+      if (++step_ > episode_end_) begin_episode();
       point_.operations += 10;
-      if (point_.violated().empty()) {
+      if (feasible()) {
         descend();
         if (point_.objective() <= target_) record();
+        if (feasible() && point_.improvable().empty()) break;
       }
-      if (!point_.violated().empty()) {
+      if (!feasible()) {
         repair(point_.violated()[random_() % point_.violated().size()]);
-        point_.raise_weights();
-      } else if (costly_.empty()) {
-        break;
+        raise_weights();
+        // Every other episode regains feasibility before it lowers the objective again.
+        if (feasible() ? point_.objective() <= target_ : episode_ % 2 == 0) continue;
       }
       for (int tries = 0; tries < 3 && point_.objective() > target_; ++tries) cheapen();
     }
@@ -67,24 +69,39 @@ class LocalSearch {
     double change;
   };
 
-  void aim_below(double value) {
-    const double margin = 1e-6 * std::max(1.0, std::abs(value));
-    target_ = value - margin;
-    if (step_size_ > 0) target_ = std::ceil(target_ - model_.offset) - 1 + model_.offset + 1e-7;
+  [[nodiscard]] bool feasible() const { return point_.violated().empty(); }
+  /// Strictly between zero and one.
+  double uniform() { return static_cast<double>(random_() % 1000 + 1) / 1002; }
+
+  /// Returns to the best point or to a random rounding of the start, with lighter weights and a new pull.
+  /// Most episodes are short, and a few ever longer.
+  void begin_episode() {
+    ++episode_;
+    episode_end_ = step_ + shortest_episode * (episode_ & -episode_) + model_.row_count() / 2;
+    pull_ = episode_ == 1 ? 0.3 : 0.7 * uniform();
+    if (episode_ == 1 || target_ == infinity) return;
+    const bool from_best = best_ && episode_ % 3 != 0;
+    for (int j = 0; j < model_.column_count(); ++j) {
+      double value = from_best ? (*best_)[j] : start_[j];
+      if (model_.is_integer(j)) value = std::floor(value + uniform());
+      if (const double wanted = value - point_.x()[j]; std::abs(wanted) > 1e-9)
+        make({j, point_.allowed_change(j, wanted)});
+    }
+    point_.fade_weights(0.5);
   }
 
   void record() {
     point_.operations += model_.rows.nonzeros() / 4 + model_.cost.size();
     if (worst_violation(model_, point_.x()).acceptable() && model_.objective(point_.x()) <= target_) {
       best_.emplace(point_.x().begin(), point_.x().end());
-      aim_below(model_.objective(*best_));
+      target_ = target_below(model_.objective(*best_), model_);
     } else {
       point_.recompute();
     }
   }
 
   void make(const Move& move) {
-    if (move.column < 0) return;
+    if (move.change == 0) return;
     point_.move(move.column, move.change);
     last_move_[move.column] = {step_, move.change};
   }
@@ -104,22 +121,36 @@ class LocalSearch {
   void descend() {
     while (point_.operations < allowance_) {
       Move best;
-      for (const int j : costly_) {
+      for (const int j : point_.improvable()) {
         const double change = point_.free_change(j, model_.cost[j] < 0 ? 1 : -1);
         if (const double gain = -change * model_.cost[j]; gain > 1e-7 && gain < 1e12)
           consider(best, {j, change, gain});
       }
-      point_.operations += costly_.size();
+      point_.operations += point_.improvable().size();
       if (best.column < 0) return;
       make(best);
     }
+  }
+
+  void raise_weights() {
+    const auto violated = point_.violated();
+    const std::size_t first = random_();
+    for (std::size_t k = 0; k < std::min(violated.size(), most_raised_rows); ++k)
+      point_.raise_weight(violated[(first + k) % violated.size()]);
+  }
+
+  /// Above one for a move towards the start, and below one for a move away.
+  [[nodiscard]] double pull(int column, double change) const {
+    const double offset = point_.x()[column] - start_[column];
+    if (!std::isfinite(offset)) return 1;
+    return 1 + pull_ * (std::abs(offset) - std::abs(offset + change)) / std::abs(change);
   }
 
   void repair(int row) {
     const auto entries = model_.rows[row];
     const double needed = point_.shortfall(row);
     const int tenure = 1 + static_cast<int>(random_() % 3);
-    const bool priced = target_ < infinity;
+
     Move best, fallback;
     int sampled = 0;
     std::size_t k = random_() % std::max<std::size_t>(1, entries.size());
@@ -132,25 +163,26 @@ class LocalSearch {
       if (fallback.column < 0) fallback = {j, change};
       if (undoes_recent_move(j, change, tenure)) continue;
       ++sampled;
-      consider(best, {j, change, merit(j, change, priced)});
+      consider(best, {j, change, merit(j, change)});
     }
     make(best.column < 0 || random_() % 200 == 0 ? fallback : best);
   }
 
   /// A move that helps the rows is rated by its help per unit of cost, and one that harms them by the harm.
-  double merit(int column, double change, bool priced) {
+  double merit(int column, double change) {
     const double gain = point_.gain(column, change), cost = change * model_.cost[column];
     if (gain <= 0) return gain;
-    return gain / (std::max(cost, 0.0) + (priced ? 1e-6 : 1e-3));
+    return pull(column, change) * gain / (std::max(cost, 0.0) + 1e-6);
   }
 
   /// Lowers the objective by the move that harms the rows least per unit saved.
   void cheapen() {
-    const double excess = point_.objective() - target_;
+    // Aiming a little lower keeps continuous columns from creeping down by the least step that counts.
+    const double excess = point_.objective() - target_ + 1e-4 * std::abs(target_);
     const int tenure = static_cast<int>(random_() % 3);
     Move best;
     int sampled = 0;
-    const auto& columns = point_.improvable();
+    const auto columns = point_.improvable();
     std::size_t k = random_() % std::max<std::size_t>(1, columns.size());
     for (std::size_t seen = 0; seen < columns.size() && sampled < 2 * most_sampled_columns; ++seen) {
       const int j = columns[k];
@@ -159,7 +191,7 @@ class LocalSearch {
       const double change = point_.allowed_change(j, -excess / model_.cost[j]);
       if (change == 0 || undoes_recent_move(j, change, tenure)) continue;
       ++sampled;
-      consider(best, {j, change, point_.gain(j, change) / (-change * model_.cost[j])});
+      consider(best, {j, change, point_.gain(j, change) / (-change * model_.cost[j] * pull(j, change))});
     }
     make(best);
   }
@@ -168,10 +200,11 @@ class LocalSearch {
   std::span<const double> start_;
   WeightedPoint point_;
   std::minstd_rand random_;
-  double allowance_, step_size_, target_ = infinity;
-  std::int64_t step_ = 0;
+  double allowance_, target_;
+  std::int64_t step_ = 0, episode_ = 0, episode_end_ = 0;
+  double pull_ = 0;
   std::vector<LastMove> last_move_;
-  std::vector<int> costly_;
+
   std::optional<std::vector<double>> best_;
 };
 
