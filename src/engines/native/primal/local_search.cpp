@@ -117,19 +117,23 @@ class LocalSearch {
       best = move;
   }
 
-  /// Moves the columns of a feasible point downhill, each as far as the rows allow.
+  /// The longest move of a column that lowers the objective and keeps the point feasible.
+  Move downhill(int column) {
+    const double change = point_.free_change(column, model_.cost[column] < 0 ? 1 : -1);
+    const double gain = -change * model_.cost[column];
+    ++point_.operations;
+    return gain > 1e-7 && gain < 1e12 ? Move{column, change, gain} : Move{};
+  }
+
+  /// Moves the columns of a feasible point downhill, those that gain most first.
   void descend() {
-    while (point_.operations < allowance_) {
-      Move best;
-      for (const int j : point_.improvable()) {
-        const double change = point_.free_change(j, model_.cost[j] < 0 ? 1 : -1);
-        if (const double gain = -change * model_.cost[j]; gain > 1e-7 && gain < 1e12)
-          consider(best, {j, change, gain});
-      }
-      point_.operations += point_.improvable().size();
-      if (best.column < 0) return;
-      make(best);
-    }
+    do {
+      descents_.clear();
+      for (const int j : point_.improvable())
+        if (const Move move = downhill(j); move.change != 0) descents_.push_back(move);
+      std::ranges::sort(descents_, std::greater(), &Move::merit);
+      for (const Move& move : descents_) make(downhill(move.column));
+    } while (!descents_.empty() && point_.operations < allowance_);
   }
 
   void raise_weights() {
@@ -150,7 +154,6 @@ class LocalSearch {
     const auto entries = model_.rows[row];
     const double needed = point_.shortfall(row);
     const int tenure = 1 + static_cast<int>(random_() % 3);
-
     Move best, fallback;
     int sampled = 0;
     std::size_t k = random_() % std::max<std::size_t>(1, entries.size());
@@ -204,7 +207,7 @@ class LocalSearch {
   std::int64_t step_ = 0, episode_ = 0, episode_end_ = 0;
   double pull_ = 0;
   std::vector<LastMove> last_move_;
-
+  std::vector<Move> descents_;
   std::optional<std::vector<double>> best_;
 };
 
