@@ -77,9 +77,17 @@ class Search {
   }
 
  private:
+  /// An exception interrupts the solve. An error code would leave SCIP unable to free itself.
   static SCIP_RETCODE call(void* data, std::invocable<Search&> auto body) {
     auto& search = *static_cast<Search*>(data);
-    return search.barrier_.run([&] { body(search); }) ? SCIP_OKAY : SCIP_ERROR;
+    if (!search.barrier_.run([&] { body(search); })) search.interrupt();
+    return SCIP_OKAY;
+  }
+
+  void interrupt() {
+    const SCIP_STAGE stage = SCIPgetStage(scip_);
+    if (stage == SCIP_STAGE_PRESOLVING || stage == SCIP_STAGE_SOLVING)
+      static_cast<void>(SCIPinterruptSolve(scip_));
   }
 
   void include_plugins() {
@@ -90,6 +98,7 @@ class Search {
                                     reinterpret_cast<SCIP_EVENTHDLRDATA*>(this)));
 
     const auto on_node = [](SCIP*, SCIP_HEUR* plugin, SCIP_HEURTIMING, SCIP_Bool, SCIP_RESULT* result) {
+      *result = SCIP_DIDNOTRUN;
       return call(SCIPheurGetData(plugin), [&](Search& search) { *result = search.take_advice(); });
     };
     SCIP_HEUR* heuristic = nullptr;
@@ -100,8 +109,9 @@ class Search {
     if (!handover_.enabled()) return;
 
     const auto on_branch = [](SCIP*, SCIP_BRANCHRULE* plugin, SCIP_Bool, SCIP_RESULT* result) {
+      *result = SCIP_DIDNOTRUN;
       return call(SCIPbranchruleGetData(plugin), [&](Search& search) {
-        *result = search.handover_.finish_node() ? SCIP_CUTOFF : SCIP_DIDNOTRUN;
+        if (search.handover_.finish_node()) *result = SCIP_CUTOFF;
       });
     };
     SCIP_BRANCHRULE* rule = nullptr;
@@ -121,17 +131,14 @@ class Search {
   }
 
   void on_event(SCIP_EVENT* event) {
-    const SCIP_STAGE stage = SCIPgetStage(scip_);
     if (SCIPeventGetType(event) & SCIP_EVENTTYPE_SOLFOUND) {
       offer(SCIPeventGetSol(event));
-    } else if (stage == SCIP_STAGE_SOLVING && !SCIPisInRestart(scip_)) {
+    } else if (SCIPgetStage(scip_) == SCIP_STAGE_SOLVING && !SCIPisInRestart(scip_)) {
       // An infinite bound is left to the final status, which tells an empty model from an unbounded one.
       if (const double bound = proven_bound(); std::isfinite(bound)) bound_ = bound;
       if (task_.hooks.on_progress) task_.hooks.on_progress({bound_, SCIPgetNTotalNodes(scip_)});
     }
-    const bool done = task_.limits.deadline.stopped() || task_.limits.gap.closed(to_beat(task_), bound_);
-    if (done && (stage == SCIP_STAGE_PRESOLVING || stage == SCIP_STAGE_SOLVING))
-      check(SCIPinterruptSolve(scip_));
+    if (task_.limits.deadline.stopped() || task_.limits.gap.closed(to_beat(task_), bound_)) interrupt();
   }
 
   void offer(SCIP_SOL* solution) {
