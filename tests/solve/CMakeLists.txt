@@ -1,1 +1,1 @@
-dejamip_test(solve USES solve)
+dejamip_test(solve USES solve families)

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "families/families.hpp"
 #include "model/check.hpp"
 #include "models.hpp"
 #include "solve/family.hpp"
@@ -224,6 +225,22 @@ TEST(Policy, DeclinesOnAnotherFamily) {
   const Result other = solve(testing::schedule(3, 100).model, {}, policy, fake_techniques).result;
   EXPECT_EQ(other.parts.at(0).calls, 0);
   EXPECT_THAT(other.warnings, Contains(HasSubstr("unlike the family")));
+}
+
+TEST(Family, AdmitsLargerInstancesOfItsOwnKindAndNoOtherKind) {
+  for (const Family& trained : families()) {
+    const std::vector summaries{summarize(dejamip::generate(trained.name, {}, 0)),
+                                summarize(dejamip::generate(trained.name, {}, 1))};
+    const Part family = describe_family(summaries);
+    std::vector<int> larger = trained.default_size;
+    for (int& dimension : larger) dimension *= 2;
+    EXPECT_EQ(family_mismatch(family, dejamip::generate(trained.name, larger, 2)), std::nullopt)
+        << trained.name;
+    for (const Family& other : families())
+      EXPECT_EQ(family_mismatch(family, dejamip::generate(other.name, {}, 3)).has_value(),
+                other.name != trained.name)
+          << trained.name << " on " << other.name;
+  }
 }
 
 Engine fake_engine(Outcome (*run)(const Task&)) {
