@@ -1,0 +1,1 @@
+dejamip_test(families USES families LIBRARIES highs::highs)

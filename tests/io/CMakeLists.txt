@@ -1,0 +1,1 @@
+dejamip_test(io USES io families LIBRARIES libscip)
