@@ -14,6 +14,7 @@ using Action = std::function<int()>;
 
 /// Each declares the arguments of one command. The action owns the values that they are parsed into.
 Action declare_solve(CLI::App& command);
+Action declare_generate(CLI::App& command);
 Action declare_check(CLI::App& command);
 Action declare_inspect(CLI::App& command);
 

@@ -17,6 +17,7 @@ struct Command {
 
 constexpr Command commands[] = {
     {"solve", "Solve an MPS or LP file to proven optimality", declare_solve},
+    {"generate", "Write random instances of a family", declare_generate},
     {"check", "Check a solution file against its model", declare_check},
     {"inspect", "Describe a model or a policy", declare_inspect},
 };

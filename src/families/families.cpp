@@ -41,7 +41,7 @@ std::span<const Family> families() {
   return list;
 }
 
-Model generate(std::string_view family, std::span<const int> size, unsigned seed) {
+Model generate(std::string_view family, std::span<const int> size, unsigned seed, unsigned number) {
   const auto recipe = std::ranges::find(recipes(), family, [](const Recipe& r) { return r.family.name; });
   if (recipe == recipes().end())
     throw InputError(fmt::format("unknown family '{}'; choose from {}", family,
@@ -52,9 +52,9 @@ Model generate(std::string_view family, std::span<const int> size, unsigned seed
     require(size.size() == default_size.size() && std::ranges::min(size) > 0,
             fmt::format("give {} as positive numbers, such as {}", recipe->family.size_syntax,
                         fmt::join(default_size, "x")));
-    Random random(seed);
+    Random random(std::uint64_t{number} << 32 | seed);
     Model model = recipe->make(size, random);
-    model.name = fmt::format("{}_{}_{}", family, fmt::join(size, "x"), seed);
+    model.name = fmt::format("{}_{}_{}_{}", family, fmt::join(size, "x"), seed, number);
     return model;
   } catch (const InputError& error) {
     throw InputError(

@@ -18,6 +18,8 @@ struct Family {
 /// A feasible, bounded instance, the same on every platform for a family, size and seed. An empty `size`
 /// means the default. Throws InputError for an unknown family, or a size that is impossible or past the
 /// limit.
-[[nodiscard]] Model generate(std::string_view family, std::span<const int> size, unsigned seed);
+/// `number` counts the instances of a seed: each pair of the two has a random stream of its own.
+[[nodiscard]] Model generate(std::string_view family, std::span<const int> size, unsigned seed,
+                             unsigned number = 0);
 
 }  // namespace dejamip

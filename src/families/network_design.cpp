@@ -30,8 +30,8 @@ std::vector<Arc> random_arcs(int nodes, int count, double total_demand, Random& 
     const auto [from, to] = k < nodes ? std::pair{k, (k + 1) % nodes} : two_nodes(nodes, random);
     if (!taken.emplace(from, to).second) continue;
     const double unit_cost = random.integer(5, 15);
-    const double fixed_cost = random.integer(300, 600);
-    arcs.push_back({from, to, unit_cost, fixed_cost, std::ceil(total_demand * random.real(0.1, 0.2))});
+    const double fixed_cost = random.integer(200, 600);
+    arcs.push_back({from, to, unit_cost, fixed_cost, std::ceil(total_demand * random.real(0.1, 0.25))});
   }
   return arcs;
 }

@@ -51,12 +51,22 @@ std::uint64_t fingerprint(const Model& model) {
 
 TEST(Families, ASeedGivesTheSameInstanceOnEveryPlatform) {
   const std::map<std::string_view, std::uint64_t> expected{
-      {"setcover", 0U}, {"auctions", 0U},  {"facility", 0U},  {"indset", 0U},
-      {"knapsack", 0U}, {"netdesign", 0U}, {"lotsizing", 0U}, {"vehicle", 0U}};
+      {"setcover", 17962065886744773978U}, {"auctions", 14329897059416213060U},
+      {"facility", 6796435057169458393U},  {"indset", 11737669696004585031U},
+      {"knapsack", 3641017435379402692U},  {"netdesign", 17779161312772707693U},
+      {"lotsizing", 984805654304068248U},  {"vehicle", 12853570448526550283U}};
   for (const Family& family : families()) {
     EXPECT_EQ(fingerprint(generate(family.name, {}, 1U)), expected.at(family.name)) << family.name;
     EXPECT_NE(fingerprint(generate(family.name, {}, 2U)), expected.at(family.name)) << family.name;
   }
+}
+
+TEST(Families, SeedsShareNoInstance) {
+  std::set<std::uint64_t> seen;
+  for (unsigned seed = 0; seed < 10; ++seed)
+    for (unsigned number = 0; number < 10; ++number)
+      seen.insert(fingerprint(generate("knapsack", {}, seed, number)));
+  EXPECT_EQ(seen.size(), 100);
 }
 
 TEST(Families, NamesAreCompleteAndDistinct) {

@@ -314,8 +314,8 @@ TEST_F(Lp, NamesMayLookLikeKeywordsOrNumbers) {
 
 TEST_F(Lp, FormsOfRows) {
   const Model model =
-      lp("min\nsubject to:\n c2: 9 >= x + 1 >= 4\n x[a:b] - - y == 1.9D+01\n 2nd-row : 3 * x > -inf\n"
-         " empty: <= 3\n none: 0 >= -5\n back: 7 >= x\n last:\n+1.0 x\n-1 x\n<\n2\nend");
+      lp("min\nsubject to:\n c2: 9 >= x + 1 >= 4\n x[a:b] - - y == 1.9D+01\n 2nd-row: 3 * x > -inf\n"
+         " empty: <= 3\n none: 0 >= -5\n back : 7 >= x\n last:\n+1.0 x\n-1 x\n<\n2\nend");
   EXPECT_THAT(model.row_names, ElementsAre("c2", "c2_", "2nd-row", "empty", "none", "back", "last"));
   EXPECT_EQ(model.row_lower, (Numbers{3, 19, -infinity, -infinity, -5, -infinity, -infinity}));
   EXPECT_EQ(model.row_upper, (Numbers{8, 19, infinity, 3, infinity, 7, 2}));
