@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::int64_t mending_nodes = 100;
 
-/// SCIP and HiGHS count no work, so they are charged by the node, and their root as this many nodes.
-constexpr double nodes_per_root = 200;
+/// SCIP and HiGHS count no work, so they are charged by the node, and for the rest as this many nodes.
+constexpr double nodes_per_root = 200, nodes_per_lp = 20;
 double work_per_node(const Model& model) { return 2e-4 + 2e-8 * model.rows.nonzeros(); }
 
 /// The values of `start` that stay when every column of a violated row is set free.
@@ -61,6 +61,7 @@ bool AdviceFollower::try_start(std::span<const double> start) {
   std::vector<double> rounded(start.begin(), start.end());
   round_integers(task_.model, rounded);
   const bool feasible = worst_violation(task_.model, rounded).acceptable() && task_.incumbents.offer(rounded);
+  work_left_ -= nodes_per_lp * work_per_node(task_.model);
   const auto completed = complete(task_.model, rounded, task_.limits.deadline);
   return (completed && task_.incumbents.offer(*completed)) || feasible;
 }

@@ -53,8 +53,8 @@ struct Feature {
 };
 
 constexpr std::array<Feature, 13> features{{
-    {"share of covering rows", Feature::share, 0.3, [](const Census& c) { return c.covering / c.rows; }},
-    {"share of packing rows", Feature::share, 0.3, [](const Census& c) { return c.packing / c.rows; }},
+    {"share of covering rows", Feature::share, 0.2, [](const Census& c) { return c.covering / c.rows; }},
+    {"share of packing rows", Feature::share, 0.2, [](const Census& c) { return c.packing / c.rows; }},
     {"share of equations", Feature::share, 0.3, [](const Census& c) { return c.equations / c.rows; }},
     {"share of rows with two entries", Feature::share, 0.4, [](const Census& c) { return c.pairs / c.rows; }},
     {"share of continuous columns", Feature::share, 0.3,

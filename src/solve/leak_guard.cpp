@@ -63,7 +63,8 @@ Outcome split(const Engine& engine, const Task& task, int column, double value, 
 }
 
 Outcome guarded(const Engine& engine, const Task& task, int depth) {
-  const Outcome first = judge(task, engine.run(task));
+  if (auto settled = settle_at_sight(task)) return *std::move(settled);
+  Outcome first = judge(task, engine.run(task));
   if (first.disputed.empty()) return first;
 
   Task strict = task;

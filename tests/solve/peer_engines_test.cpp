@@ -186,6 +186,7 @@ TEST(Scip, ReportsPseudocostsAndPhasesAndTakesPseudocostsBack) {
   Trial first(knapsack(3, 40, 5)), second(first.model);
   first.task.settings =
       second.task.settings = {{"separating", "off"}, {"heuristics", "off"}, {"restarts", "off"}};
+  first.task.settings["heuristics"] = "fast";
   first.task.limits.nodes = 400;
   const Outcome learned = scip_engine().run(first.task);
   ASSERT_EQ(learned.pseudocosts.size(), 40);
@@ -207,7 +208,6 @@ TEST(Scip, ReportsPseudocostsAndPhasesAndTakesPseudocostsBack) {
 }
 
 TEST(Scip, HandingSubtreesOverKeepsTheOptimumThroughPresolveAndRestarts) {
-  if (!native_engine().supports(knapsack(0, 10))) GTEST_SKIP();
   std::int64_t handovers = 0;
   for (unsigned seed = 0; seed < 24; ++seed) {
     SCOPED_TRACE(seed);

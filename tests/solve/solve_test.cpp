@@ -233,7 +233,7 @@ TEST(Family, AdmitsLargerInstancesOfItsOwnKindAndNoOtherKind) {
                                 summarize(dejamip::generate(trained.name, {}, 1))};
     const Part family = describe_family(summaries);
     std::vector<int> larger = trained.default_size;
-    for (int& dimension : larger) dimension *= 2;
+    for (int& dimension : larger) dimension += dimension * 3 / 4;
     EXPECT_EQ(family_mismatch(family, dejamip::generate(trained.name, larger, 2)), std::nullopt)
         << trained.name;
     for (const Family& other : families())

@@ -12,7 +12,7 @@
 namespace dejamip {
 namespace {
 
-/// HiGHS refuses entries of this size.
+/// By default, HiGHS refuses entries of this size.
 constexpr double huge_entry = 1e15;
 
 bool supports(const Model& model) {

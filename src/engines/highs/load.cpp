@@ -7,6 +7,7 @@ namespace dejamip {
 void load(Highs& highs, const Model& model) {
   highs.setOptionValue("output_flag", false);
   highs.setOptionValue("threads", 1);
+  highs.setOptionValue("large_matrix_value", infinity);
 
   HighsLp lp;
   lp.num_col_ = model.column_count();

@@ -6,7 +6,7 @@ class Highs;
 namespace dejamip {
 
 /// Gives a plain model to `highs`, with its sense and offset, and makes it quiet and single-threaded.
-/// Throws std::runtime_error if HiGHS refuses the model, as it does for entries of 1e15 or more.
+/// Throws std::runtime_error if HiGHS refuses the model, as it does for a lower bound of +infinity.
 void load(Highs& highs, const Model& model);
 
 }  // namespace dejamip
