@@ -208,7 +208,7 @@ TEST(Scip, ReportsPseudocostsAndPhasesAndTakesPseudocostsBack) {
 }
 
 TEST(Scip, HandingSubtreesOverKeepsTheOptimumThroughPresolveAndRestarts) {
-  std::int64_t handovers = 0;
+  std::int64_t handovers = 0, after_restarts = 0;
   for (unsigned seed = 0; seed < 24; ++seed) {
     SCOPED_TRACE(seed);
     Trial plain(seed % 6 == 0
@@ -216,7 +216,8 @@ TEST(Scip, HandingSubtreesOverKeepsTheOptimumThroughPresolveAndRestarts) {
                     : testing::random_model(seed, {.columns = 40, .rows = 10, .continuous_share = 0.2}));
     Trial trial(plain.model);
     plain.task.settings = scip_engine().presets[1].settings;
-    trial.task.settings = {{"handover", "50"}, {"heuristics", "off"}, {"separating", "off"}};
+    trial.task.settings = {
+        {"handover", "50"}, {"heuristics", seed % 4 ? "off" : "fast"}, {"separating", "off"}};
     ASSERT_EQ(scip_engine().run(plain.task).stop, Stop::finished);
     Outcome outcome = scip_engine().run(trial.task);
     EXPECT_EQ(outcome.stop, Stop::finished);
@@ -224,8 +225,10 @@ TEST(Scip, HandingSubtreesOverKeepsTheOptimumThroughPresolveAndRestarts) {
       EXPECT_NEAR(trial.incumbents.objective(), plain.incumbents.objective(), 1e-4);
     }
     handovers += outcome.counts["handovers"];
+    if (outcome.counts["restarts"] > 0) after_restarts += outcome.counts["handovers"];
   }
   EXPECT_GT(handovers, 10);
+  EXPECT_GT(after_restarts, 0);
 }
 
 TEST(Restriction, HasTheOptimumOfTheModelWithThoseBounds) {
