@@ -15,6 +15,9 @@ using Action = std::function<int()>;
 /// Each declares the arguments of one command. The action owns the values that they are parsed into.
 Action declare_solve(CLI::App& command);
 Action declare_generate(CLI::App& command);
+Action declare_train(CLI::App& command);
+Action declare_bench(CLI::App& command);
+Action declare_worker(CLI::App& command);
 Action declare_check(CLI::App& command);
 Action declare_inspect(CLI::App& command);
 

@@ -18,6 +18,9 @@ struct Command {
 constexpr Command commands[] = {
     {"solve", "Solve an MPS or LP file to proven optimality", declare_solve},
     {"generate", "Write random instances of a family", declare_generate},
+    {"train", "Learn a policy from a folder of past instances", declare_train},
+    {"bench", "Time dejamip against default and tuned SCIP and HiGHS", declare_bench},
+    {"worker", "", declare_worker},
     {"check", "Check a solution file against its model", declare_check},
     {"inspect", "Describe a model or a policy", declare_inspect},
 };
@@ -29,6 +32,7 @@ int run(int argc, char** argv) {
   std::map<const CLI::App*, Action> actions;
   for (const auto& [name, summary, declare] : commands) {
     CLI::App* command = app.add_subcommand(name, summary);
+    if (*summary == '\0') command->group("");  // Not for users, so not in the help.
     actions[command] = declare(*command);
   }
   try {

@@ -1,1 +1,1 @@
-dejamip_module(techniques USES solve policy engines)
+dejamip_module(techniques USES solve train)

@@ -2,12 +2,13 @@
 
 #include <array>
 
+#include "techniques/memory/memory.hpp"
 #include "techniques/settings/settings.hpp"
 
 namespace dejamip {
 
 std::span<const Technique> techniques() {
-  static constexpr std::array all{settings_technique};
+  static constexpr std::array all{settings_technique, memory_technique};
   return all;
 }
 

@@ -1,0 +1,130 @@
+#include "train/train.hpp"
+
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+
+#include "commands.hpp"
+#include "io/io.hpp"
+#include "jobs/resumable.hpp"
+#include "options.hpp"
+#include "output.hpp"
+#include "process.hpp"
+#include "techniques/learners.hpp"
+#include "train/summary.hpp"
+#include "workers.hpp"
+
+namespace dejamip::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double default_primal_limit = 30;
+/// Of the budget, for reading the files.
+constexpr double screening_share = 0.1;
+
+struct Arguments {
+  std::vector<fs::path> inputs;
+  std::string output, goal = "proof";
+  std::vector<std::string> only, without;
+  int threads = 1;
+  TrainOptions options;
+};
+
+std::vector<Learner*> choose(std::span<const std::unique_ptr<Learner>> all, const Arguments& arguments) {
+  require_parts("--only", arguments.only);
+  require_parts("--without", arguments.without);
+  require_parts("--keep", arguments.options.keep);
+  std::vector<Learner*> chosen;
+  for (const auto& learner : all) {
+    const auto in = [&](const auto& names) { return std::ranges::count(names, learner->name()) > 0; };
+    const bool kept = in(arguments.options.keep);
+    if (kept && in(arguments.without))
+      throw InputError(fmt::format("{} is named by both --keep and --without", learner->name()));
+    if (kept || ((arguments.only.empty() || in(arguments.only)) && !in(arguments.without)))
+      chosen.push_back(learner.get());
+  }
+  if (chosen.empty()) throw InputError("--only and --without leave no part to train");
+  return chosen;
+}
+
+/// Equal for two commands if one may go on where the other stopped.
+std::string describe(const TrainOptions& options, std::span<Learner* const> learners, int slots,
+                     std::span<const fs::path> files) {
+  std::string words = fmt::format("train {} {} {} {} {}", options.budget, static_cast<int>(options.goal),
+                                  options.time_limit, slots, options.keep);
+  for (const Learner* learner : learners) words += learner->name();
+  std::error_code ignored;
+  for (const fs::path& file : files)
+    words += fmt::format(" {} {}", file.filename().string(), fs::file_size(file, ignored));
+  return words;
+}
+
+int run(const Arguments& arguments) {
+  TrainOptions options = arguments.options;
+  options.log = log_progress;
+  options.goal = arguments.goal == "primal" ? Goal::primal : Goal::proof;
+  if (options.goal == Goal::primal && options.time_limit == infinity)
+    options.time_limit = default_primal_limit;
+  if (!(options.budget >= 1 && options.budget < infinity))
+    throw InputError("--budget must be finite, and 1 s or more");
+  if (options.time_limit <= 0) throw InputError("--time-limit must be more than zero");
+  const auto all = make_learners();
+  const std::vector<Learner*> learners = choose(all, arguments);
+  const std::vector<fs::path> files = list_model_files(arguments.inputs);
+  require_writable(arguments.output, files);
+  if (is_model_file(arguments.output))
+    throw InputError(
+        fmt::format("-o names the policy to write, and {} is the name of a model", arguments.output));
+
+  const int slots = std::max(1, arguments.threads / options.conditions.threads);
+  std::unique_ptr<Executor> workers = start_workers(slots);
+  Store store(Store::default_folder(), Identity::of_this_process());
+  const auto executor = resumable(std::move(workers), store,
+                                  store.key(describe(options, learners, slots, files), options.conditions));
+  auto [instances, family] = screen(files, log_progress, [&](int count, double size) {
+    if (process_deadline(infinity).stopped()) throw Interrupted();
+    return enough_to_train(count, size) ||
+           (count >= fewest_instances && executor->now() > screening_share * options.budget);
+  });
+
+  Training training = train(instances, learners, *executor, options);
+  for (const auto& learner : all)
+    if (std::ranges::count(learners, learner.get()) == 0)
+      training.fates.push_back({std::string(learner->name()), Fate::Kind::not_tried, "left out, as asked"});
+  training.policy.family = std::move(family);
+  training.policy.measured = measurements(training, options);
+  training.policy.save(arguments.output);
+  fmt::print("{}Wrote {}\n", closing_summary(training, options), arguments.output);
+  return exit_success;
+}
+
+}  // namespace
+
+Action declare_train(CLI::App& command) {
+  const auto arguments = std::make_shared<Arguments>();
+  TrainOptions& options = arguments->options;
+  command.add_option("FOLDER|FILE", arguments->inputs, "Past instances, as MPS or LP files")
+      ->required()
+      ->type_name("");
+  command.add_option("-o,--output", arguments->output, "The policy to write")->required()->type_name("FILE");
+  add_duration(command, "--budget", options.budget, "Wall time for the whole training");
+  command.add_option("--goal", arguments->goal, "Train for the time to a proof, or for good solutions early")
+      ->check(CLI::IsMember({"proof", "primal"}))
+      ->capture_default_str()
+      ->type_name("GOAL");
+  add_duration(command, "--time-limit", options.time_limit,
+               "The limit that solves will have (30s for --goal primal)");
+  add_gap(command, options.conditions.gap);
+  add_threads(command, arguments->threads);
+  add_count(command, "--solve-threads", options.conditions.threads, "Threads that each solve will have",
+            1024);
+  add_seed(command, options.conditions.seed);
+  add_memory_limit(command, options.conditions.memory_bytes);
+  add_list(command, "--only", arguments->only, "Try no parts but these");
+  add_list(command, "--without", arguments->without, "Do not try these parts");
+  add_list(command, "--keep", options.keep, "Put these parts into the policy whether or not they win");
+  return [arguments] { return run_resumably([&] { return run(*arguments); }); };
+}
+
+}  // namespace dejamip::cli

@@ -1,0 +1,1 @@
+dejamip_module(bench USES techniques report)

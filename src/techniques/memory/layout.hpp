@@ -1,0 +1,35 @@
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dejamip/model.hpp"
+
+namespace dejamip::memory {
+
+/// Enough of a model to find its columns and rows again in another.
+struct Layout {
+  std::vector<double> column_keys, row_keys;  ///< Hashes of the names, as whole numbers.
+  std::string structure;                      ///< A hash of the column types and of where the nonzeros are.
+
+  [[nodiscard]] static Layout of(const Model& model);
+};
+
+/// For each column and row of a layout, its index in some model, or `absent`.
+struct Match {
+  static constexpr int absent = -1;
+  std::vector<int> columns, rows;
+};
+
+/// By name if at least half of the columns recur, else by position if the structure is the same.
+[[nodiscard]] std::optional<Match> match(const Layout& layout, const Model& model);
+
+/// The numbers that set one instance apart, in the layout's order: the costs, then the bounds, the sides and
+/// the sum of each row. One that is missing or infinite is NaN.
+[[nodiscard]] std::vector<double> data_of(const Model& model, const Match& match);
+
+/// True if a solution of one could say something about the other: their columns match, and a fair share of
+/// the rows join the same columns. Names alone do not show that, since x1, x2, ... recur in any two models.
+[[nodiscard]] bool related(const Model& a, const Model& b);
+
+}  // namespace dejamip::memory

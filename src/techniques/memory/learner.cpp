@@ -1,0 +1,74 @@
+#include "techniques/memory/learner.hpp"
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include "io/io.hpp"
+
+namespace dejamip {
+namespace {
+
+using memory::Variant;
+
+constexpr int starts = 3, few_nodes = 1000, many_nodes = 20'000;
+constexpr std::array<Variant, 6> variants{{{starts, many_nodes, true},
+                                           {starts, many_nodes, false},
+                                           {starts, 0, true},
+                                           {starts, few_nodes, true},
+                                           {starts, 0, false},
+                                           {0, 0, true}}};
+constexpr int most_rounds = 2, most_compared = 4;
+
+}  // namespace
+
+std::shared_ptr<memory::Archivist> archivist_for(Examples examples) {
+  std::vector<Model> newer;
+  for (const Instance* example : examples | std::views::reverse | std::views::take(most_compared)) {
+    Model model = read_model(example->file);
+    for (const Model& other : newer)
+      if (other.integer_count() > 0 && memory::related(other, model))
+        return std::make_shared<memory::Archivist>(other);
+    newer.push_back(std::move(model));
+  }
+  return nullptr;
+}
+
+bool MemoryLearner::has_something_to_offer(Examples examples) {
+  if (!archivist_ && excuse_.empty()) archivist_ = archivist_for(examples);
+  if (!archivist_) excuse_ = "the instances do not share their integer columns and their rows";
+  return archivist_ != nullptr;
+}
+
+Candidate MemoryLearner::candidate(const Variant& variant) const {
+  std::string label;
+  const auto mention = [&](const std::string& words) { label += (label.empty() ? "" : ", ") + words; };
+  if (variant.starts > 0) mention("starts");
+  if (variant.neighbourhood_nodes > 0)
+    mention("neighbourhoods of " + std::to_string(variant.neighbourhood_nodes) + " nodes");
+  if (variant.pseudocosts) mention("pseudocosts");
+  if (round_ > 1) mention("second round");
+  return {label,
+          [archivist = archivist_, variant](Examples examples) { return archivist->fit(examples, variant); }};
+}
+
+std::optional<Collection> MemoryLearner::collect(const Evidence& evidence) {
+  if (!has_something_to_offer(evidence.examples)) return std::nullopt;
+  if (round_ == most_rounds || (round_ > 0 && evidence.held.empty())) return std::nullopt;
+  Collection collection{.helper = candidate(variants.front())};
+  for (const Instance* example : evidence.examples | std::views::reverse)
+    if (!example->settled) collection.instances.push_back(example);
+  if (round_ > 0 && collection.instances.empty()) return std::nullopt;
+  std::ranges::stable_partition(collection.instances,
+                                [](const Instance* example) { return example->solution.empty(); });
+  ++round_;
+  proposed_ = 0;
+  return collection;
+}
+
+std::optional<Candidate> MemoryLearner::propose(const Evidence& evidence) {
+  if (!has_something_to_offer(evidence.examples) || proposed_ == variants.size()) return std::nullopt;
+  return candidate(variants[proposed_++]);
+}
+
+}  // namespace dejamip

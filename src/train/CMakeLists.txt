@@ -1,0 +1,1 @@
+dejamip_module(train USES solve jobs io)

@@ -1,0 +1,98 @@
+#include "train/duel.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace dejamip {
+namespace {
+
+constexpr double winning_errors = 2;
+/// No rival runs for longer than this many times the holder.
+constexpr double longest_run = 3;
+/// How far, in summed gains, a rival may fall behind when runs are dearest.
+constexpr double least_margin = 0.35;
+
+/// Cheap runs allow a wider margin.
+double affordable_margin(const Lab& lab, const Run& held) {
+  return std::clamp(std::log(lab.horizon() / held.seconds) / 4, least_margin, std::log(longest_run));
+}
+
+/// What is left of the margin, if each instance must yield the minimum effect.
+double slack(std::span<const double> gains, double margin) {
+  return margin + std::accumulate(gains.begin(), gains.end(), 0.0) - minimum_effect * gains.size();
+}
+
+Verdict judge_rival(std::span<const double> gains, double margin) {
+  const Estimate estimate(gains);
+  if (estimate.exceeds_minimum(winning_errors)) return Verdict::won;
+  const double hope = margin - least_margin;
+  const bool hopeless =
+      slack(gains, margin) <= 0 || (estimate.count >= 2 && !estimate.exceeds_minimum(-hope));
+  return hopeless ? Verdict::lost : Verdict::open;
+}
+
+Verdict judge_holder(std::span<const double> gains) {
+  Estimate estimate(gains);
+  if (estimate.exceeds_minimum(winning_errors)) return Verdict::won;
+  estimate.mean = -estimate.mean;
+  return estimate.exceeds_minimum(winning_errors) ? Verdict::lost : Verdict::open;
+}
+
+/// Equal trees mean that the change did nothing, unless it made each node quicker.
+bool same_search(const Run& a, const Run& b) {
+  return a.finished() && b.finished() && a.nodes > 1 && a.nodes == b.nodes && a.engine == b.engine;
+}
+
+}  // namespace
+
+std::vector<int> duel_order(const Lab& lab, const Contender& holder, const Contender& rival, int turn) {
+  std::vector<int> order = lab.split().select;
+  const auto known = std::stable_partition(order.begin(), order.end(), [&](int instance) {
+    return lab.find(holder, instance, lab.horizon()) != nullptr;
+  });
+  if (known != order.begin())
+    std::rotate(order.begin(), order.begin() + turn % (known - order.begin()), known);
+  std::stable_partition(order.begin(), known,
+                        [&](int instance) { return lab.find(rival, instance) != nullptr; });
+  return order;
+}
+
+Standing compare(const Lab& lab, const Contender& holder, const Contender& rival, std::span<const int> order,
+                 Burden burden) {
+  Standing standing;
+  std::vector<double> gains;
+  double margin = 0;
+  for (const int instance : order) {
+    if (standing.wanted.size() > lab.slots()) break;
+    if (!lab.usable(instance)) continue;
+    const Run* held = lab.find(holder, instance, lab.horizon());
+    if (held == nullptr) {
+      standing.wanted.push_back({holder, instance, lab.horizon()});
+      continue;
+    }
+    if (margin == 0) margin = affordable_margin(lab, *held);
+    double cap = lab.horizon();
+    if (lab.options().goal == Goal::proof && held->finished()) {
+      const double factor = burden == Burden::rival ? std::exp(slack(gains, margin)) : longest_run;
+      cap = std::min(cap, std::min(factor, longest_run) * held->seconds);
+    }
+    const Run* tried = lab.find(rival, instance, cap);
+    if (tried == nullptr) standing.wanted.push_back({rival, instance, cap});
+    if (!standing.wanted.empty()) continue;
+
+    gains.push_back(gain(lab.score(*held, instance), lab.score(*tried, instance)));
+    standing.gain = Estimate(gains);
+    standing.verdict = burden == Burden::rival ? judge_rival(gains, margin) : judge_holder(gains);
+    if (burden == Burden::rival && same_search(*held, *tried) && standing.gain.mean < minimum_effect)
+      standing.verdict = Verdict::lost;
+    if (standing.verdict != Verdict::open) return standing;
+  }
+  if (standing.wanted.empty()) {
+    const double needed = burden == Burden::holder ? -minimum_effect : lab.options().confirm ? infinity : 0;
+    standing.verdict = standing.gain.mean > needed ? Verdict::won : Verdict::lost;
+  }
+  return standing;
+}
+
+}  // namespace dejamip

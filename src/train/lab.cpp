@@ -1,0 +1,203 @@
+#include "train/lab.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "train/measures.hpp"
+#include "train/summary.hpp"
+
+namespace dejamip {
+namespace {
+
+/// Buys at least twenty full runs, or sixty when every run goes to its cap, and eight one after another.
+double affordable_horizon(const TrainOptions& options, int slots) {
+  const double runs = options.goal == Goal::proof ? 20 : 60;
+  return std::min(options.time_limit, options.budget * std::min(slots / runs, 1.0 / 8));
+}
+
+}  // namespace
+
+Contender Contender::with(std::string_view name, Candidate candidate) const {
+  Contender changed = *this;
+  changed.parts[std::string(name)] = std::move(candidate);
+  return changed;
+}
+
+Contender Contender::without(std::string_view name) const {
+  Contender changed = *this;
+  changed.parts.erase(std::string(name));
+  return changed;
+}
+
+std::string Contender::describe() const {
+  std::string words;
+  for (const auto& [name, candidate] : parts)
+    words += fmt::format("{}{} ({})", words.empty() ? "" : " and ", name, candidate.label);
+  return words.empty() ? "the untrained solve" : words;
+}
+
+Lab::Lab(std::vector<Instance>& instances, Executor& executor, const TrainOptions& options)
+    : instances_(instances),
+      executor_(executor),
+      options_(options),
+      split_(split_instances(instances, options.confirm)),
+      pool_(examples(split_.pool)),
+      horizon_(affordable_horizon(options, executor.slots())),
+      claims_(instances.size()) {}
+
+void Lab::say(std::string_view line) {
+  last_said_ = now();
+  const double left = std::max(0.0, options_.budget - last_said_);
+  const std::string time = std::isfinite(left) ? clock_time(left) + " left" : clock_time(last_said_);
+  options_.log(fmt::format("[{}] {}", time, line));
+}
+
+std::vector<const Instance*> Lab::examples(std::span<const int> indices) const {
+  std::vector<const Instance*> chosen;
+  for (const int i : indices) chosen.push_back(&instances_[i]);
+  return chosen;
+}
+
+Policy Lab::fitted(const Contender& contender, int instance) {
+  Policy policy;
+  for (const auto& [name, candidate] : contender.parts) {
+    const auto [entry, fresh] = fitted_.try_emplace({name, candidate.label, split_.fold[instance]});
+    if (fresh) entry->second = candidate.fit(examples(split_.sources(instance)));
+    policy.parts.push_back(entry->second);
+  }
+  return policy;
+}
+
+Policy Lab::final_policy(const Contender& contender) const {
+  std::vector<const Instance*> all;
+  for (const Instance& instance : instances_) all.push_back(&instance);
+  Policy policy;
+  for (const auto& [name, candidate] : contender.parts) policy.parts.push_back(candidate.fit(all));
+  return policy;
+}
+
+void Lab::launch(Trial trial, const Policy& policy, double cap) {
+  executor_.start(next_ticket_, instances_[trial.instance].job(policy, options_.conditions, cap));
+  running_.emplace(next_ticket_++, std::move(trial));
+}
+
+bool Lab::start(const Contender& contender, int instance, double cap) {
+  Trial trial{contender.describe(), instance};
+  if (std::ranges::any_of(running_, [&](const auto& entry) { return entry.second == trial; })) return false;
+  launch(std::move(trial), fitted(contender, instance), cap);
+  return true;
+}
+
+void Lab::start_collecting(const Contender& contender, const Candidate& helper, const Instance& instance,
+                           double cap) {
+  const int index = &instance - instances_.data();
+  Part part = helper.fit(pool_);
+  Policy policy = fitted(contender.without(part.name), index);
+  policy.parts.push_back(std::move(part));
+  launch({"a collecting solve with " + contender.describe(), index}, policy, cap);
+}
+
+bool Lab::wait(double until) {
+  const double quiet = std::clamp(options_.budget / 12, 5.0, 60.0);
+  while (!idle()) {
+    const double time = now();
+    if (time >= until) return false;
+    if (time >= last_said_ + quiet) say(fmt::format("{} solves so far", solves_));
+    if (std::optional<Executor::Done> done = executor_.wait(std::min(until, last_said_ + quiet))) {
+      absorb(running_.extract(done->ticket).mapped(), std::move(done->run));
+      return true;
+    }
+  }
+  return false;
+}
+
+void Lab::cancel(const Contender& contender) {
+  std::erase_if(running_, [&, name = contender.describe()](const auto& entry) {
+    if (entry.second.contender == name) executor_.cancel(entry.first);
+    return entry.second.contender == name;
+  });
+}
+
+void Lab::cancel_all() {
+  for (const auto& [ticket, trial] : running_) executor_.cancel(ticket);
+  running_.clear();
+}
+
+void Lab::cross_check(const Trial& trial, const Run& run) {
+  Instance& instance = instances_[trial.instance];
+  Claims& claims = claims_[trial.instance];
+  if (run.bound > claims.bound) {
+    claims.bound = run.bound;
+    claims.bound_by = trial.contender;
+  }
+  const double objective = std::min(run.objective, instance.objective);
+  if (run.objective < instance.objective) claims.objective_by = trial.contender;
+  const double sign = run.maximize ? -1 : 1;
+  if (contradicts(claims.bound, objective, options_.conditions.gap))
+    throw std::runtime_error(fmt::format(
+        "two solves disagree on {}: {} proved that nothing beats {:.10g}, yet {} has {:.10g}. "
+        "The model is numerically fragile, or this is a bug in a solver",
+        instance.file.string(), claims.bound_by, sign * claims.bound, claims.objective_by, sign * objective));
+}
+
+void Lab::absorb(const Trial& trial, Run run) {
+  ++solves_;
+  cross_check(trial, run);
+  Instance& instance = instances_[trial.instance];
+  if (run.ending != Ending::returned && run.ending != Ending::overran &&
+      failed_.insert(trial.contender).second)
+    say(fmt::format("warning: {} failed on {}: {}", trial.contender, instance.name(), run.message));
+  if (run.finished() && run.status != Status::optimal && unusable_.insert(trial.instance).second)
+    say(fmt::format("warning: skipping {}, which is {}", instance.file.string(), run.outcome()));
+
+  std::vector<double> solution = std::exchange(run.solution, {});
+  std::vector<Pseudocost> pseudocosts = std::exchange(run.pseudocosts, {});
+  if (run.objective < instance.objective) {
+    instance.objective = run.objective;
+    instance.solution = std::move(solution);
+  }
+  instance.settled = instance.settled || run.finished();
+  if (auto& most = claims_[trial.instance].pseudocost_nodes; !pseudocosts.empty() && run.nodes > most) {
+    most = run.nodes;
+    instance.pseudocosts = std::move(pseudocosts);
+  }
+  runs_[trial] = std::move(run);
+}
+
+const Run* Lab::find(const Contender& contender, int instance, double cap) const {
+  const auto found = runs_.find({contender.describe(), instance});
+  if (found == runs_.end()) return nullptr;
+  return found->second.finished() || found->second.cap >= cap ? &found->second : nullptr;
+}
+
+double Lab::score(const Run& run, int instance) const {
+  if (options_.goal == Goal::proof) return estimated_seconds(run);
+  return primal_integral(run, instances_[instance].objective, run.finished() ? run.seconds : run.cap);
+}
+
+double Lab::typical_seconds(const Contender& contender) const {
+  double total = 0, count = 0;
+  for (const int instance : split_.select)
+    if (const Run* run = find(contender, instance, horizon_); run != nullptr && usable(instance)) {
+      total += run->seconds;
+      ++count;
+    }
+  return count > 0 ? total / count : horizon_;
+}
+
+Evidence Lab::evidence(const Contender& best, std::string_view learner) const {
+  Evidence evidence{.examples = pool_, .others = best.without(learner).describe()};
+  if (const auto held = best.parts.find(learner); held != best.parts.end())
+    evidence.held = held->second.label;
+  for (const int instance : split_.select)
+    if (const Run* run = find(best, instance)) {
+      if (evidence.engine.empty()) evidence.engine = run->engine;
+      for (const auto& [phase, seconds] : run->phase_seconds) evidence.seconds[phase] += seconds;
+    }
+  return evidence;
+}
+
+}  // namespace dejamip

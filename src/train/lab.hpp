@@ -1,0 +1,103 @@
+#pragma once
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "jobs/executor.hpp"
+#include "train/learner.hpp"
+#include "train/options.hpp"
+#include "train/split.hpp"
+
+namespace dejamip {
+
+/// A policy in the making: a candidate for each of some learners, by name. With none, it is untrained.
+struct Contender {
+  std::map<std::string, Candidate, std::less<>> parts;
+
+  [[nodiscard]] Contender with(std::string_view name, Candidate candidate) const;
+  [[nodiscard]] Contender without(std::string_view name) const;
+  /// Equal only for equal contenders.
+  [[nodiscard]] std::string describe() const;
+};
+
+/// Runs contenders on instances, and keeps what the runs have shown. Each run is checked against the others
+/// on its instance, and its solution goes into the instance if it is the best so far.
+class Lab {
+ public:
+  Lab(std::vector<Instance>& instances, Executor& executor, const TrainOptions& options);
+
+  [[nodiscard]] const TrainOptions& options() const { return options_; }
+  [[nodiscard]] const Split& split() const { return split_; }
+  [[nodiscard]] int slots() const { return executor_.slots(); }
+  /// The cap of a full run: the user's time limit, or less where the budget would buy too few such runs.
+  [[nodiscard]] double horizon() const { return horizon_; }
+  [[nodiscard]] double now() const { return executor_.now(); }
+  [[nodiscard]] int solves() const { return solves_; }
+  /// Logs a line, with the time that is left.
+  void say(std::string_view line);
+
+  /// False once the instance has proved infeasible or unbounded.
+  [[nodiscard]] bool usable(int instance) const { return !unusable_.contains(instance); }
+  [[nodiscard]] bool has_room() const { return running_.size() < slots(); }
+  [[nodiscard]] bool idle() const { return running_.empty(); }
+
+  /// Returns false, and does nothing, if that run is under way already.
+  bool start(const Contender& contender, int instance, double cap);
+  /// A run whose score is of no interest. `helper` is fitted on the whole pool as it is now.
+  void start_collecting(const Contender& contender, const Candidate& helper, const Instance& instance,
+                        double cap);
+  /// Takes in the next run to end. Returns false if none is under way, or if `until` comes first.
+  /// Throws std::runtime_error if the run contradicts an earlier one.
+  bool wait(double until);
+  void cancel(const Contender& contender);
+  void cancel_all();
+
+  /// The latest run, if it finished or had at least this cap.
+  [[nodiscard]] const Run* find(const Contender& contender, int instance, double cap = 0) const;
+  /// By the goal; lower is better.
+  [[nodiscard]] double score(const Run& run, int instance) const;
+  /// The mean time of a full run, or the horizon if there has been none.
+  [[nodiscard]] double typical_seconds(const Contender& contender) const;
+  [[nodiscard]] Evidence evidence(const Contender& best, std::string_view learner) const;
+  /// Fitted on every instance, those held back too.
+  [[nodiscard]] Policy final_policy(const Contender& contender) const;
+
+ private:
+  struct Trial {
+    std::string contender;
+    int instance;
+    auto operator<=>(const Trial&) const = default;
+  };
+  /// What is known of an instance's optimum, and who said so.
+  struct Claims {
+    double bound = -infinity;
+    std::string bound_by, objective_by = "the solution beside it";
+    std::int64_t pseudocost_nodes = 0;
+  };
+
+  [[nodiscard]] std::vector<const Instance*> examples(std::span<const int> indices) const;
+  Policy fitted(const Contender& contender, int instance);
+  void launch(Trial trial, const Policy& policy, double cap);
+  void absorb(const Trial& trial, Run run);
+  void cross_check(const Trial& trial, const Run& run);
+
+  std::vector<Instance>& instances_;
+  Executor& executor_;
+  const TrainOptions& options_;
+  Split split_;
+  std::vector<const Instance*> pool_;
+  double horizon_;
+
+  std::map<std::tuple<std::string, std::string, int>, Part> fitted_;  ///< By name, label and fold.
+  std::map<Executor::Ticket, Trial> running_;
+  std::map<Trial, Run> runs_;
+  std::vector<Claims> claims_;
+  std::set<int> unusable_;
+  std::set<std::string> failed_;
+  Executor::Ticket next_ticket_ = 0;
+  int solves_ = 0;
+  double last_said_ = 0;
+};
+
+}  // namespace dejamip

@@ -1,0 +1,60 @@
+#pragma once
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engines/engine.hpp"
+#include "train/instances.hpp"
+
+namespace dejamip {
+
+using Examples = std::span<const Instance* const>;
+
+/// One form that a learner's part could take.
+struct Candidate {
+  std::string label;  ///< Shown to the user. Two candidates of one learner with the same label are the same.
+  /// The trainer chooses the examples, so a part is never scored on an instance that it has learned from.
+  std::function<Part(Examples)> fit;
+};
+
+/// What the trainer knows so far.
+struct Evidence {
+  Examples examples;                ///< All that are not held back, oldest first.
+  std::string held;                 ///< The label of this learner's part in the best policy, if it has one.
+  std::string others;               ///< Changes whenever the other parts of the best policy do.
+  std::string engine;               ///< Where the best policy's solves ran.
+  std::map<Phase, double> seconds;  ///< How they spent their time.
+};
+
+/// Short solves to run for the solutions and pseudocosts that they leave in the examples.
+struct Collection {
+  std::vector<const Instance*> instances;  ///< Most wanted first.
+  /// Joins the best policy for these solves. It is fitted anew for each, so it gains from the earlier ones.
+  Candidate helper;
+};
+
+/// The half of a learned part that training links. Given the same calls it must give the same answers, or
+/// a stopped training cannot resume.
+class Learner {
+ public:
+  virtual ~Learner() = default;
+
+  /// That of its part.
+  [[nodiscard]] virtual std::string_view name() const = 0;
+  /// Candidates that need no examples, for the probe that looks for a first quick solve.
+  virtual std::vector<Candidate> openers(const Evidence&) { return {}; }
+  /// Asked at the start of each of its turns.
+  virtual std::optional<Collection> collect(const Evidence&) { return std::nullopt; }
+  /// The next candidate to race, or nothing if it has none for now.
+  virtual std::optional<Candidate> propose(const Evidence& evidence) = 0;
+  /// Tells how a candidate did against the best policy of its time, as the logarithm of its speed-up.
+  virtual void observe(const std::string& /*label*/, double /*gain*/) {}
+  /// Why it has nothing to offer this family, if it knows.
+  [[nodiscard]] virtual std::string excuse() const { return {}; }
+};
+
+}  // namespace dejamip

@@ -1,0 +1,23 @@
+#pragma once
+#include <string>
+#include <vector>
+
+#include "jobs/job.hpp"
+#include "train/instances.hpp"
+
+namespace dejamip {
+
+enum class Goal { proof, primal };
+
+struct TrainOptions {
+  double budget = 600;  ///< The time on the executor's clock by which training is over.
+  Goal goal = Goal::proof;
+  double time_limit = infinity;  ///< Of one solve.
+  Conditions conditions;
+  std::vector<std::string> keep;  ///< Parts that go into the policy whether or not they win.
+  /// If not, no instance is held back, and a candidate that is ahead after the last instance wins.
+  bool confirm = true;
+  Log log = [](std::string_view) {};
+};
+
+}  // namespace dejamip

@@ -1,0 +1,27 @@
+#pragma once
+#include <span>
+#include <vector>
+
+#include "train/instances.hpp"
+
+namespace dejamip {
+
+/// Which instances teach, which choose between candidates, and which judge the finalist. All are indices.
+struct Split {
+  std::vector<int> pool;     ///< All but those held back, oldest first.
+  std::vector<int> select;   ///< Those of the pool on which candidates are raced.
+  std::vector<int> confirm;  ///< Held back.
+  /// For each instance. A part that runs on one was fitted on the pool without that instance's fold.
+  std::vector<int> fold;
+
+  /// The instances that a part may have learned from when it runs on `instance`.
+  [[nodiscard]] std::vector<int> sources(int instance) const;
+};
+
+inline constexpr int fewest_instances = 5;
+
+/// Holds back a quarter if `confirm` is set: the newest, where every name has a number. A large pool is
+/// divided between learning and selecting; in a small one, each instance does both and the folds rotate.
+[[nodiscard]] Split split_instances(std::span<const Instance> instances, bool confirm);
+
+}  // namespace dejamip

@@ -1,0 +1,22 @@
+#pragma once
+#include <map>
+#include <string>
+
+#include "train/train.hpp"
+
+namespace dejamip {
+
+/// As in "0:07", "12:30" or "1:00:00".
+[[nodiscard]] std::string clock_time(double seconds);
+
+/// The key of Policy::measured that holds the training's budget, in seconds.
+inline constexpr const char* budget_key = "budget seconds";
+
+/// The training's figures, for Policy::measured.
+[[nodiscard]] std::map<std::string, std::string> measurements(const Training& training,
+                                                              const TrainOptions& options);
+
+/// The closing lines for the user: each part's fate, the confirmed gain, and when the training pays off.
+[[nodiscard]] std::string closing_summary(const Training& training, const TrainOptions& options);
+
+}  // namespace dejamip

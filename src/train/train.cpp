@@ -1,0 +1,127 @@
+#include "train/train.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "train/probe.hpp"
+#include "train/race.hpp"
+
+namespace dejamip {
+namespace {
+
+// Shares of the budget.
+constexpr double probing_share = 0.25, least_turn_share = 0.1, dropping_share = 0.06;
+constexpr double most_confirming_share = 0.3, closing_share = 0.02;
+
+class Trainer {
+ public:
+  Trainer(std::vector<Instance>& instances, std::span<Learner* const> learners, Executor& executor,
+          const TrainOptions& options)
+      : lab_(instances, executor, options), learners_(learners), options_(options) {
+    for (Learner* learner : learners) races_.emplace_back(lab_, *learner);
+    // Refitting may have to read the held-back instances, as the screening before now did.
+    end_ = options.budget * (1 - closing_share) - lab_.now() * lab_.split().confirm.size() / instances.size();
+  }
+
+  Training run() {
+    best_ = probe(lab_, learners_, std::min(end_, lab_.now() + probing_share * options_.budget));
+    search();
+    lab_.cancel_all();
+    require_usable_instances();
+    add_kept_parts();
+    drop_needless_parts(lab_, best_, confirmation_start());
+
+    Training training;
+    const Contender finalist = best_;
+    if (options_.confirm && !best_.parts.empty()) {
+      training.confirmation = confirm(lab_, best_, end_);
+      if (!training.confirmation->won)
+        std::erase_if(best_.parts, [&](const auto& part) { return !must_keep(part.first); });
+    }
+    training.policy = lab_.final_policy(best_);
+    for (const Race& race : races_) training.fates.push_back(fate(race, finalist));
+    training.solves = lab_.solves();
+    training.seconds = lab_.now();
+    return training;
+  }
+
+ private:
+  [[nodiscard]] bool must_keep(std::string_view part) const {
+    return std::ranges::count(options_.keep, part) > 0;
+  }
+
+  [[nodiscard]] double confirmation_start() const {
+    if (!options_.confirm) return end_;
+    const double pair = lab_.typical_seconds(best_) + lab_.typical_seconds({});
+    const double needed = pair * (1 + 1.5 * lab_.split().confirm.size() / lab_.slots());
+    return end_ - std::min(needed + closing_share * options_.budget, most_confirming_share * options_.budget);
+  }
+
+  [[nodiscard]] double search_end() const {
+    return confirmation_start() - (best_.parts.size() > 1 ? dropping_share * options_.budget : 0);
+  }
+
+  /// The learners take turns, cheapest lever first, until time is up or none has anything left to try.
+  void search() {
+    for (bool busy = true; busy;) {
+      busy = false;
+      for (std::size_t k = 0; k < races_.size(); ++k) {
+        const double now = lab_.now(), until = search_end();
+        if (now >= until) return;
+        const double turn =
+            std::max((until - now) / (races_.size() - k + 1), least_turn_share * options_.budget);
+        if (races_[k].take_turn(best_, std::min(now + turn, until), until)) busy = true;
+      }
+    }
+    lab_.say("Nothing is left to try");
+  }
+
+  void require_usable_instances() const {
+    if (options_.confirm && std::ranges::none_of(lab_.split().select, [&](int i) { return lab_.usable(i); }))
+      throw InputError(
+          "every instance that was solved is infeasible or unbounded, so there is nothing to learn");
+  }
+
+  void add_kept_parts() {
+    for (Race& race : races_) {
+      const std::string_view name = race.learner().name();
+      if (!must_keep(name) || best_.parts.contains(name)) continue;
+      if (std::optional<Candidate> candidate = race.favourite(best_)) best_ = best_.with(name, *candidate);
+    }
+  }
+
+  [[nodiscard]] Fate fate(const Race& race, const Contender& finalist) const {
+    const std::string name(race.learner().name());
+    if (const auto part = best_.parts.find(name); part != best_.parts.end())
+      return {name, Fate::Kind::kept, part->second.label + (must_keep(name) ? ", as asked" : "")};
+    if (finalist.parts.contains(name)) return {name, Fate::Kind::lost, "its gain was not confirmed"};
+    if (race.tried() > 0)
+      return {name, Fate::Kind::lost, fmt::format("no clear gain from the {} raced", race.tried())};
+    const std::string excuse = race.learner().excuse();
+    return {name, Fate::Kind::not_tried, excuse.empty() ? "the budget ran out first" : excuse};
+  }
+
+  Lab lab_;
+  std::span<Learner* const> learners_;
+  const TrainOptions& options_;
+  std::vector<Race> races_;
+  double end_;
+  Contender best_;
+};
+
+}  // namespace
+
+Training train(std::vector<Instance>& instances, std::span<Learner* const> learners, Executor& executor,
+               const TrainOptions& options) {
+  if (const int fewest = options.confirm ? fewest_instances : 1; instances.size() < fewest)
+    throw InputError(fmt::format(
+        "training needs at least {} different, readable instances and has {}; twenty or more work best",
+        fewest, instances.size()));
+  Training training = Trainer(instances, learners, executor, options).run();
+  training.instances = instances.size();
+  return training;
+}
+
+}  // namespace dejamip
