@@ -50,17 +50,24 @@ int run(int argc, char** argv) {
   return code;
 }
 
+int run_and_report(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const InputError& error) {
+    std::fprintf(stderr, "dejamip: %s\n", error.what());
+    return exit_bad_input;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "dejamip: failed: %s\n", error.what());
+    return exit_failure;
+  }
+}
+
 }  // namespace
 }  // namespace dejamip::cli
 
 int main(int argc, char** argv) {
-  try {
-    return dejamip::cli::run(argc, argv);
-  } catch (const dejamip::InputError& error) {
-    std::fprintf(stderr, "dejamip: %s\n", error.what());
-    return dejamip::cli::exit_bad_input;
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "dejamip: failed: %s\n", error.what());
-    return dejamip::cli::exit_failure;
-  }
+  const int code = dejamip::cli::run_and_report(argc, argv);
+  // An engine that missed its deadline may still be running, so static objects must not be destroyed.
+  std::fflush(nullptr);
+  std::quick_exit(code);
 }

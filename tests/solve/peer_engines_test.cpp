@@ -231,6 +231,22 @@ TEST(Scip, HandingSubtreesOverKeepsTheOptimumThroughPresolveAndRestarts) {
   EXPECT_GT(after_restarts, 0);
 }
 
+TEST(Highs, ARunThatMissesItsDeadlineKeepsItsBoundAndLeavesTheTaskAlone) {
+  Trial trial(knapsack(0, 250, 30));
+  std::atomic<bool> stop = false;
+  double reported = -infinity;
+  trial.task.limits.deadline = Deadline().or_when(stop);
+  trial.task.hooks.on_progress = [&](const Progress& now) {
+    if (now.bound == -infinity || stop.exchange(true)) return;
+    reported = now.bound;
+    std::this_thread::sleep_for(std::chrono::milliseconds(400));
+  };
+  const Outcome outcome = highs_engine().run(trial.task);
+  EXPECT_EQ(outcome.stop, Stop::limit);
+  EXPECT_GT(reported, -infinity);
+  EXPECT_GE(outcome.bound, reported);
+}
+
 TEST(Restriction, HasTheOptimumOfTheModelWithThoseBounds) {
   for (unsigned seed = 0; seed < 60; ++seed) {
     Trial whole(testing::random_model(seed));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <future>
+#include <thread>
 
 #include "engines/barrier.hpp"
 #include "engines/highs/knobs.hpp"
@@ -42,6 +43,8 @@ class HighsSearch {
   explicit HighsSearch(const Task& task) : task_(task), is_mip_(task.model.integer_count() > 0) {}
 
   Outcome run() {
+    std::unique_lock lock(mutex_);
+    if (abandoned_) return {};
     load(highs_, task_.model);
     for (const auto& [option, value] : highs_options(task_.settings)) set(option, value);
     set_limits();
@@ -52,9 +55,21 @@ class HighsSearch {
          is_mip_ ? std::vector<int>{kCallbackMipSolution, kCallbackMipUserSolution, kCallbackMipInterrupt}
                  : std::vector<int>{kCallbackSimplexInterrupt, kCallbackIpmInterrupt})
       highs_.startCallback(type);
+    lock.unlock();
     highs_.run();
+    lock.lock();
+    if (abandoned_) return {};
     barrier_.rethrow();
     return judge(task_, claim());
+  }
+
+  /// What the run has proven so far. From here on it never touches the task, and it ends at its next
+  /// callback.
+  Outcome abandon() {
+    const std::scoped_lock lock(mutex_);
+    abandoned_ = true;
+    barrier_.rethrow();
+    return judge(task_, {.stop = Stop::limit, .bound = bound_, .nodes = nodes_});
   }
 
  private:
@@ -97,7 +112,7 @@ class HighsSearch {
     const std::scoped_lock lock(mutex_);
     const bool interruptible = type != kCallbackMipSolution && type != kCallbackMipUserSolution;
     bool closed = false;
-    const bool sound = barrier_.run([&] {
+    const bool wanted = !abandoned_ && barrier_.run([&] {
       if (type == kCallbackMipSolution) {
         if (task_.incumbents.has_room_for(out.objective_function_value))
           task_.incumbents.offer(out.mip_solution);
@@ -105,11 +120,12 @@ class HighsSearch {
         pass_better_incumbent(out.mip_primal_bound, *in);
       } else if (type == kCallbackMipInterrupt) {
         bound_ = std::max(bound_, std::min(out.mip_dual_bound, cutoff_));
-        if (task_.hooks.on_progress) task_.hooks.on_progress({bound_, out.mip_node_count});
+        nodes_ = out.mip_node_count;
+        if (task_.hooks.on_progress) task_.hooks.on_progress({bound_, nodes_});
         closed = task_.limits.gap.closed(to_beat(task_), bound_);
       }
     });
-    if (interruptible) in->user_interrupt = !sound || closed || task_.limits.deadline.expired();
+    if (interruptible) in->user_interrupt = !wanted || closed || task_.limits.deadline.expired();
   }
 
   void pass_better_incumbent(double own, HighsCallbackInput& in) {
@@ -151,7 +167,8 @@ class HighsSearch {
   std::mutex mutex_;
   ExceptionBarrier barrier_;
   double cutoff_ = infinity, passed_ = infinity, bound_ = -infinity;
-  std::int64_t taken_ = 0;
+  std::int64_t nodes_ = 0, taken_ = 0;
+  bool abandoned_ = false;
 };
 
 Outcome run(const Task& task) {
@@ -159,7 +176,19 @@ Outcome run(const Task& task) {
   if (auto settled = settle_at_sight(task)) return *std::move(settled);
   // HiGHS sizes a scheduler at a thread's first run and refuses any other size there. A new thread lets runs
   // differ in their thread counts, and lets one start inside another's callback.
-  return std::async(std::launch::async, [&] { return HighsSearch(task).run(); }).get();
+  const auto search = std::make_shared<HighsSearch>(task);
+  std::packaged_task<Outcome()> job([search] { return search->run(); });
+  std::future<Outcome> outcome = job.get_future();
+  std::jthread thread(std::move(job));
+
+  // HiGHS does not call back from presolve, the root LP or a sub-MIP, which may take minutes.
+  constexpr int patience = 10;
+  for (int overdue = 0; outcome.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready;) {
+    if (!task.limits.deadline.expired() || ++overdue < patience) continue;
+    thread.detach();
+    return search->abandon();
+  }
+  return outcome.get();
 }
 
 }  // namespace
