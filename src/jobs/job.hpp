@@ -41,7 +41,8 @@ struct Run {
   Ending ending = Ending::returned;
   std::string message;  ///< Why it did not return.
   double cap = infinity;
-  double seconds = 0;  ///< From the start of its process to the end.
+  double seconds = 0;                   ///< From the start of its process to the end.
+  double processor_seconds = infinity;  ///< Less than that if the machine kept it waiting.
 
   Status status = Status::time_limit;
   bool maximize = false;

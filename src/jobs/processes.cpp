@@ -10,7 +10,7 @@
 
 #include <condition_variable>
 #include <csignal>
-#include <cstring>
+#include <ctime>
 #include <fstream>
 #include <mutex>
 #include <system_error>
@@ -234,6 +234,7 @@ void serve_job(const std::function<Run(const Job&)>& work) {
   } catch (const std::bad_alloc&) {
     run = {Ending::out_of_memory, "it ran out of memory"};
   }
+  run.processor_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
   write_all(output, encode(run));
 }
 

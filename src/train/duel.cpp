@@ -23,13 +23,14 @@ double slack(std::span<const double> gains, double margin) {
   return margin + std::accumulate(gains.begin(), gains.end(), 0.0) - minimum_effect * gains.size();
 }
 
-Verdict judge_rival(std::span<const double> gains, double margin) {
+Verdict judge_rival(std::span<const double> gains, double margin, int available) {
   const Estimate estimate(gains);
+  if (slack(gains, margin) <= 0) return Verdict::lost;
+  // From 0 for the dearest runs to 0.75: cheap ones buy more instances, and more benefit of the doubt.
+  const double patience = margin - least_margin;
+  if (estimate.count < std::min<double>(2 + std::round(4 * patience), available)) return Verdict::open;
   if (estimate.exceeds_minimum(winning_errors)) return Verdict::won;
-  const double hope = margin - least_margin;
-  const bool hopeless =
-      slack(gains, margin) <= 0 || (estimate.count >= 2 && !estimate.exceeds_minimum(-hope));
-  return hopeless ? Verdict::lost : Verdict::open;
+  return estimate.count < 2 || estimate.exceeds_minimum(-patience) ? Verdict::open : Verdict::lost;
 }
 
 Verdict judge_holder(std::span<const double> gains) {
@@ -63,6 +64,7 @@ Standing compare(const Lab& lab, const Contender& holder, const Contender& rival
   Standing standing;
   std::vector<double> gains;
   double margin = 0;
+  const int available = std::ranges::count_if(order, [&](int instance) { return lab.usable(instance); });
   for (const int instance : order) {
     if (standing.wanted.size() > lab.slots()) break;
     if (!lab.usable(instance)) continue;
@@ -83,7 +85,7 @@ Standing compare(const Lab& lab, const Contender& holder, const Contender& rival
 
     gains.push_back(gain(lab.score(*held, instance), lab.score(*tried, instance)));
     standing.gain = Estimate(gains);
-    standing.verdict = burden == Burden::rival ? judge_rival(gains, margin) : judge_holder(gains);
+    standing.verdict = burden == Burden::rival ? judge_rival(gains, margin, available) : judge_holder(gains);
     if (burden == Burden::rival && same_search(*held, *tried) && standing.gain.mean < minimum_effect)
       standing.verdict = Verdict::lost;
     if (standing.verdict != Verdict::open) return standing;

@@ -174,8 +174,11 @@ const Run* Lab::find(const Contender& contender, int instance, double cap) const
 }
 
 double Lab::score(const Run& run, int instance) const {
-  if (options_.goal == Goal::proof) return estimated_seconds(run);
-  return primal_integral(run, instances_[instance].objective, run.finished() ? run.seconds : run.cap);
+  if (options_.goal == Goal::primal)
+    return primal_integral(run, instances_[instance].objective, run.finished() ? run.seconds : run.cap);
+  // A pair's runs may lie minutes apart, so other work on the machine must not count against either.
+  const bool serial = run.finished() && options_.conditions.threads == 1;
+  return serial ? std::min(run.seconds, run.processor_seconds) : estimated_seconds(run);
 }
 
 double Lab::typical_seconds(const Contender& contender) const {

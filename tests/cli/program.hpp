@@ -30,7 +30,7 @@ class Program : public ::testing::Test {
     std::filesystem::remove_all(folder_);
   }
 
-  /// With an empty environment, and its output going to the files "stdout" and "stderr".
+  /// With no environment but a cache of its own, and its output going to the files "stdout" and "stderr".
   static pid_t start(std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), DEJAMIP_PROGRAM);
     std::vector<char*> argv(arguments.size() + 1);
@@ -39,8 +39,10 @@ class Program : public ::testing::Test {
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "stdout", O_WRONLY | O_CREAT | O_TRUNC, 0600);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "stderr", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    std::string cache = "XDG_CACHE_HOME=" + std::filesystem::absolute("cache").string();
+    std::vector<char*> environment{cache.data(), nullptr};
     pid_t process = 0;
-    const int error = posix_spawn(&process, argv[0], &actions, nullptr, argv.data(), &argv.back());
+    const int error = posix_spawn(&process, argv[0], &actions, nullptr, argv.data(), environment.data());
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) throw std::system_error(error, std::generic_category(), argv[0]);
     return process;

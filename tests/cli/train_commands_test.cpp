@@ -1,0 +1,137 @@
+#include <gmock/gmock.h>
+#include <poll.h>
+
+#include <csignal>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "io/io.hpp"
+#include "policy/policy.hpp"
+#include "program.hpp"
+#include "support/oracle.hpp"
+
+namespace dejamip {
+namespace {
+
+using testing::Exit;
+using ::testing::HasSubstr;
+using Json = nlohmann::json;
+using Words = std::vector<std::string>;
+namespace fs = std::filesystem;
+
+class Training : public testing::Program {
+ protected:
+  static void generate(const std::string& family, const std::string& size, int count,
+                       const std::string& folder) {
+    ASSERT_EQ(run({"generate", family, "--size", size, "-n", std::to_string(count), "-o", folder}).code, 0);
+  }
+  static double optimum(const std::string& file) {
+    return testing::optimum_by_enumeration(read_model(file)).value();
+  }
+  static void wait_for_log(std::string_view words) {
+    for (int tries = 0; tries < 6000 && read_file("stderr").find(words) == std::string::npos; ++tries)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+};
+
+TEST_F(Training, SurvivesBadFilesAndGivesAPolicyThatKeepsEveryOptimum) {
+  generate("knapsack", "2x12", 7, "history");
+  generate("indset", "12", 1, "other");
+  fs::rename("history/knapsack_0007.mps", "today.mps");
+  write_file("history/knapsack_0002b.mps", "NAME cut\nROWS\n N cost\n");
+  write_file("history/knapsack_0005b.lp", "Minimize\n x\nSubject To\n x >= 2\n x <= 1\nGeneral\n x\nEnd\n");
+  fs::copy_file("history/knapsack_0005b.lp", "history/notes.txt");
+  const Exit trained =
+      run({"train", "history", "-o", "p.policy", "--budget", "4", "--keep", "settings,memory"});
+  ASSERT_EQ(trained.code, 0) << trained.err;
+  EXPECT_THAT(trained.err, HasSubstr("knapsack_0002b.mps"));
+  EXPECT_THAT(trained.out, HasSubstr("Trained on 7 instances"));
+
+  const Json solved = Json::parse(run({"solve", "today.mps", "--policy", "p.policy", "--json"}).out);
+  EXPECT_NEAR(solved["objective"], optimum("today.mps"), 1e-6);
+  ASSERT_EQ(solved["parts"].size(), 2);
+  for (const Json& part : solved["parts"]) EXPECT_GT(part["calls"], 0) << part;
+
+  const Exit stranger = run({"solve", "other/indset_0001.mps", "--policy", "p.policy", "--json"});
+  EXPECT_NEAR(Json::parse(stranger.out)["objective"], optimum("other/indset_0001.mps"), 1e-6);
+  EXPECT_THAT(stranger.err, HasSubstr("unlike the family"));
+}
+
+TEST_F(Training, GoesOnAfterAKillAndAnInterrupt) {
+  generate("knapsack", "2x12", 6, "history");
+  const Words command{"train", "history", "-o", "p.policy", "--budget", "5", "--only", "settings"};
+  const pid_t killed = start(command);
+  wait_for_log("Probing");
+  kill(killed, SIGKILL);
+  finish(killed);
+
+  const pid_t interrupted = start(command);
+  wait_for_log("First to finish");
+  kill(interrupted, SIGINT);
+  const Exit stopped = finish(interrupted);
+  EXPECT_EQ(stopped.code, 130);
+  EXPECT_FALSE(fs::exists("p.policy"));
+
+  const Exit resumed = run(command);
+  EXPECT_EQ(resumed.code, 0);
+  // The log holds measured times, which only a replay can repeat.
+  EXPECT_THAT(resumed.err, ::testing::StartsWith(stopped.err.substr(0, stopped.err.find("Interrupted"))));
+  EXPECT_THAT(resumed.out, HasSubstr("left out, as asked"));
+  EXPECT_EQ(Policy::load("p.policy").measured.at("instances"), "6");
+}
+
+TEST_F(Training, RefusesBadRequestsBeforeAnySolve) {
+  generate("knapsack", "2x12", 3, "few");
+  fs::create_directory("empty");
+  const std::map<Words, std::string> causes{
+      {{"train", "few", "-o", "p.policy"}, "at least 5"},
+      {{"train", "few", "-o", "nowhere/p.policy"}, "nowhere/p.policy"},
+      {{"train", "few", "-o", "few/knapsack_0001.mps"}, "knapsack_0001.mps"},
+      {{"train", "few", "-o", "p.policy", "--only", "memroy"}, "no part 'memroy'"},
+      {{"train", "few", "-o", "p.policy", "--keep", "memory", "--without", "memory"}, "both"},
+      {{"train", "empty", "-o", "p.policy"}, "there is no .mps"},
+      {{"bench", "missing"}, "cannot read missing"},
+      {{"bench", "few", "--policy", "few/knapsack_0001.mps"}, "not a policy"},
+      {{"worker"}, "not by hand"}};
+  for (const auto& [command, cause] : causes) {
+    const Exit exit = run(command);
+    EXPECT_EQ(exit.code, 2) << cause;
+    EXPECT_THAT(exit.err, HasSubstr(cause));
+  }
+  EXPECT_FALSE(fs::exists("p.policy"));
+}
+
+TEST_F(Training, BenchTimesEverySolverOnItsOwnEngineAndRecallsTheRuns) {
+  generate("knapsack", "2x12", 2, "today");
+  const Exit exit = run({"bench", "today", "--json", "--jobs", "2"});
+  ASSERT_EQ(exit.code, 0) << exit.err;
+  const Json report = Json::parse(exit.out);
+  ASSERT_EQ(report["instances"].size(), 2);
+  for (const Json& row : report["instances"]) {
+    for (const char* solver : {"dejamip", "scip", "highs", "tuned"})
+      EXPECT_NEAR(row["runs"][solver]["objective"], optimum("today/" + row["name"].get<std::string>()), 1e-6);
+    EXPECT_EQ(row["runs"]["scip"]["engine"], "scip");
+    EXPECT_EQ(row["runs"]["highs"]["engine"], "highs");
+    EXPECT_NE(row["runs"]["tuned"]["engine"], "native");
+  }
+  EXPECT_EQ(run({"bench", "today", "--json", "--jobs", "2"}).out, exit.out);
+}
+
+TEST_F(Training, WorkersDieWithTheirParent) {
+  generate("knapsack", "2x12", 1, "a");
+  generate("knapsack", "30x500", 1, "b");
+  // Every descendant inherits the pipe, which therefore closes when the last of them is gone.
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  const pid_t parent = start({"bench", "a", "b", "--against", "scip", "--jobs", "4", "--time-limit", "100"});
+  close(ends[1]);
+  wait_for_log("[2/4]");
+  kill(parent, SIGKILL);
+  finish(parent);
+  pollfd closing{.fd = ends[0], .events = POLLIN};
+  EXPECT_EQ(poll(&closing, 1, 30'000), 1);
+  close(ends[0]);
+}
+
+}  // namespace
+}  // namespace dejamip

@@ -1,0 +1,1 @@
+dejamip_test(jobs USES jobs io)

@@ -1,0 +1,1 @@
+dejamip_test(policy USES policy io)

@@ -1,0 +1,1 @@
+dejamip_test(train USES train)
