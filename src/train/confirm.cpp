@@ -11,7 +11,7 @@ namespace dejamip {
 namespace {
 
 /// The finalist has won its races already, so this one test may be mild.
-constexpr double confirming_errors = 0.5;
+constexpr double confirming_errors = 1;
 
 /// A full cap, or more if the time allows it for every run.
 double confirming_cap(const Lab& lab, double until) {

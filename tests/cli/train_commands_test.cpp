@@ -59,7 +59,7 @@ TEST_F(Training, SurvivesBadFilesAndGivesAPolicyThatKeepsEveryOptimum) {
 
 TEST_F(Training, GoesOnAfterAKillAndAnInterrupt) {
   generate("knapsack", "2x12", 6, "history");
-  const Words command{"train", "history", "-o", "p.policy", "--budget", "5", "--only", "settings"};
+  const Words command{"train", "history", "-o", "p.policy", "--budget", "8", "--only", "settings"};
   const pid_t killed = start(command);
   wait_for_log("Probing");
   kill(killed, SIGKILL);

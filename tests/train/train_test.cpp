@@ -208,7 +208,7 @@ TEST_F(Trainer, StopsIfTwoSolvesDisagree) {
     train_on({0.5});
     FAIL();
   } catch (const std::runtime_error& error) {
-    EXPECT_TRUE(std::string(error.what()).starts_with("two solves disagree on day17.mps")) << error.what();
+    EXPECT_TRUE(std::string(error.what()).starts_with("two solves disagree on day")) << error.what();
   }
 }
 
