@@ -24,6 +24,8 @@ struct Neighbourhood {
 struct Progress {
   double bound = -infinity;
   std::int64_t nodes = 0;
+  /// As in the engine's Outcome; zero from an engine that does not count them as it goes.
+  double explored = 0, work = 0;
 };
 
 /// Advice to a solve, by the columns of the user's model. None of it can change the answer.

@@ -12,6 +12,16 @@
 namespace dejamip {
 namespace {
 
+/// The task, with progress that counts on from an earlier search. Both must outlive it.
+Task after(const Task& task, const Search& earlier) {
+  Task next = task;
+  if (task.hooks.on_progress)
+    next.hooks.on_progress = [&](const Progress& now) {
+      task.hooks.on_progress({std::max(now.bound, earlier.outcome.bound), now.nodes + earlier.outcome.nodes});
+    };
+  return next;
+}
+
 Search merge(const Task& task, Search earlier, const Search& later) {
   earlier.engine = later.engine;
   earlier.outcome = judge(task, combine(earlier.outcome, later.outcome));
@@ -30,12 +40,7 @@ Search run_on(const Engine& engine, const Task& task) {
 }
 
 Search continue_on(const Engine& engine, const Task& task, Search earlier) {
-  Task next = task;
-  if (task.hooks.on_progress)
-    next.hooks.on_progress = [&](const Progress& now) {
-      task.hooks.on_progress({std::max(now.bound, earlier.outcome.bound), now.nodes + earlier.outcome.nodes});
-    };
-  const Search later = run_on(engine, next);
+  const Search later = run_on(engine, after(task, earlier));
   return merge(task, std::move(earlier), later);
 }
 
@@ -53,7 +58,8 @@ Search fall_back(const Task& task, Search search) {
   return search;
 }
 
-Search race(const Task& task, const Entrant& first, const Entrant& second) {
+Search race(const Task& whole, const Entrant& first, const Entrant& second, Search earlier) {
+  const Task task = after(whole, earlier);
   std::atomic<bool> over = false;
   std::mutex mutex;
   std::array<Progress, 2> progress;
@@ -78,12 +84,12 @@ Search race(const Task& task, const Entrant& first, const Entrant& second) {
       throw;
     }
   };
-  if (task.deterministic) return enter(first, 0);
+  if (task.deterministic) return merge(task, earlier, enter(first, 0));
 
   auto rival = std::async(std::launch::async, enter, std::cref(second), 1);
   Search winner = enter(first, 0), other = rival.get();
   if (other.outcome.counts["won the race"] || winner.outcome.stop == Stop::gave_up) std::swap(winner, other);
-  return merge(task, std::move(other), winner);
+  return merge(task, merge(task, std::move(earlier), other), winner);
 }
 
 }  // namespace dejamip

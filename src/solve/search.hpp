@@ -35,8 +35,8 @@ struct Entrant {
 };
 
 /// Runs two engines at once on the task's incumbents; the first to reach a conclusion stops the other.
-/// A deterministic task is left to `first`.
-[[nodiscard]] Search race(const Task& task, const Entrant& first, const Entrant& second);
+/// A deterministic task is left to `first`. It takes up `earlier` as continue_on() does.
+[[nodiscard]] Search race(const Task& task, const Entrant& first, const Entrant& second, Search earlier = {});
 
 /// Runs the task on engines of its own choice. It may give up, like any one engine.
 [[nodiscard]] Search run_auto(const Task& task);

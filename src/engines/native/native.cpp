@@ -10,7 +10,6 @@ namespace {
 
 constexpr int most_restarts = 3;
 constexpr std::int64_t largest_arena_bytes = std::int64_t{2} << 30;
-constexpr double operations_per_work = 1e9;
 constexpr std::array<const char*, event_count> event_names{
     "pivots", "shrinks", "jumps", "strong probes", "propagations", "cost fixings", "hand-overs", "cuts", "restarts",
     "roundings", "dives", "local searches", "rins", "rens"};
@@ -47,8 +46,9 @@ class Run {
     std::optional<Stage> stage = first_stage(task_.model);
     while (stage) {
       const double start = clock();
-      if (options_.presolve != Presolve::off) operations_ += 3e5 + 500.0 * stage->model.rows.nonzeros();
-      stage = presolved(std::move(*stage), options_.presolve, task_.limits.deadline);
+      const Presolve level = presolve_level(options_.presolve, stage->model);
+      if (level != Presolve::off) operations_ += 3e5 + 1500.0 * stage->model.rows.nonzeros();
+      stage = presolved(std::move(*stage), level, task_.limits.deadline);
       if (stage) stage = arranged(std::move(*stage));
       outcome_.seconds[Phase::presolve] += clock() - start;
       if (stage) {
@@ -79,6 +79,7 @@ class Run {
     const Goal goal(task_, options_, stage);
     Worker worker(goal, task_.seed, std::min(largest_arena_bytes, task_.limits.memory_bytes / 2));
     worker.operation_limit = task_.limits.work * operations_per_work - operations_;
+    worker.earlier_operations = operations_;
     worker.node_limit = task_.limits.nodes;
     worker.tally.closed_bound = tally_.closed_bound;
     take_advice(worker);

@@ -51,7 +51,7 @@ Options read_options(const Settings& settings, const Model& model) {
   // In a dense model every bound change touches most rows, and few rows are ever tight enough to imply one.
   const bool dense = model.rows.nonzeros() > 0.3 * model.row_count() * model.column_count();
   return {
-      .presolve = pick("presolve", {Presolve::full, Presolve::off, Presolve::light, Presolve::full}),
+      .presolve = pick("presolve", {Presolve::automatic, Presolve::off, Presolve::light, Presolve::full}),
       .restarts = on("restarts"),
       .propagation = pick("propagation", {!dense, false, true}),
       .cut_rounds = pick("cuts", {40, 0, 4, 100}),

@@ -6,7 +6,7 @@
 
 namespace dejamip::native {
 
-enum class Presolve { off, light, full };
+enum class Presolve { automatic, off, light, full };
 enum class Branching { reliability, pseudocost, strong, penalty };
 /// Which child is searched first.
 enum class Child { cheaper, up, down, nearer, incumbent };

@@ -44,8 +44,25 @@ Model to_model(HighsLp lp) {
 
 }  // namespace
 
+Presolve presolve_level(Presolve asked, const Model& model) {
+  if (model.integer_count() == 0) return Presolve::off;
+  if (asked != Presolve::automatic) return asked;
+  // HiGHS compares the columns of a row in pairs, which on wide models takes longer than our whole search. Those
+  // wait for a restart, when reduced costs have fixed most of their columns.
+  double pairs = 0;
+  for (int i = 0; i < model.row_count(); ++i) {
+    const double open = std::ranges::count_if(model.rows[i], [&](const Entry& entry) {
+      return model.is_integer(entry.index) && model.lower[entry.index] < model.upper[entry.index];
+    });
+    pairs += open * open;
+  }
+  if (pairs > 1e7 && model.column_count() > 8 * model.row_count()) return Presolve::off;
+  // Probing costs up to the nonzeros for each integer.
+  return 1.0 * model.integer_count() * model.rows.nonzeros() > 5e7 ? Presolve::light : Presolve::full;
+}
+
 std::optional<Stage> presolved(Stage stage, Presolve level, const Deadline& deadline) {
-  if (level == Presolve::off || stage.model.integer_count() == 0) return stage;
+  if (level == Presolve::off) return stage;
   const auto postsolver = std::make_shared<Postsolver>();
   Highs& highs = postsolver->highs;
   load(highs, stage.model);

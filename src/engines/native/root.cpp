@@ -19,7 +19,9 @@ int open_integers(const Model& model) {
 
 }  // namespace
 
-Root::Root(Worker& worker) : worker_(worker), model_(worker.goal.stage.model), first_cut_(model_.row_count()) {}
+Root::Root(Worker& worker) : worker_(worker), model_(worker.goal.stage.model), first_cut_(model_.row_count()) {
+  worker.on_poll = [this] { worker_.report(worker_.tally, bound_, worker_.operations); };
+}
 
 Root::Verdict Root::solve(bool may_restart) {
   const auto ended = [&] { return worker_.stop ? Verdict::stopped : Verdict::closed; };
@@ -75,8 +77,6 @@ bool Root::optimise() {
   const LpStatus status = worker_.solve(lp_->simplex);
   if (status == LpStatus::failed && !worker_.stop) worker_.stop = Stop::gave_up;
   bound_ = std::max(bound_, status == LpStatus::pruned ? lp().proven_bound() : lp_->simplex.certify());
-  if (const auto& report = worker_.goal.task.hooks.on_progress; report && bound_ < worker_.cutoff)
-    report({std::min(worker_.goal.round_up(bound_), worker_.tally.closed_bound), 0});
   if (TUNE(V, 0)) fprintf(stderr, "root %g (%g) rows %d cols %d nnz %zu k %d, %.2f ms ops, %.2f ms\n", bound_, lp().objective(), lp_->problem.rows, lp_->problem.columns, lp_->problem.nonzeros, lp().kernel_size(), worker_.operations / 1e6, worker_.goal.task.limits.deadline.elapsed() * 1e3);
   return status == LpStatus::optimal && bound_ < worker_.cutoff;
 }

@@ -16,6 +16,9 @@ struct Stage {
 
 [[nodiscard]] Stage first_stage(const Model& model);
 
+/// The level that `automatic` stands for on this model; any other stands for itself.
+[[nodiscard]] Presolve presolve_level(Presolve asked, const Model& model);
+
 /// Presolve and probing by HiGHS. Nothing if they prove the model infeasible.
 [[nodiscard]] std::optional<Stage> presolved(Stage stage, Presolve level, const Deadline& deadline);
 

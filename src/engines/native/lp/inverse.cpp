@@ -54,13 +54,12 @@ double Simplex::exchange(int leaving, int entering, double pivot, double primal_
     targets_[touched] = inverse_[t];
     queued_weight_[touched++] = multipliers[t];
   }
-  std::fill_n(product_, rows_ + width, 0.0);
+  std::fill_n(product, width, 0.0);
   kernels_.eliminate(queued_, targets_, queued_weight_, touched, scaled, product, width);
   if (!row_leaves)
     for (int k = 0; k < touched; ++k) targets_[k][position] = column_enters ? -queued_weight_[k] / pivot : 0;
 
   // Carry the column and the steepest-edge product on to the slack rows, in one pass over the basic columns.
-  std::fill_n(column_, rows_, 0.0);
   int dense = 0;
   std::size_t sparse_entries = 0;
   const auto spread = [&](const Line& line, double first, double second) {
@@ -70,19 +69,20 @@ double Simplex::exchange(int leaving, int entering, double pivot, double primal_
       second_weight_[dense++] = second;
       return;
     }
-    for (const auto& [i, value] : line.entries) {
-      column_[i] += first * value;
-      product_[i] += second * value;
-    }
+    Pair* const pairs = pairs_;
+    const Pair weights{first, second};
+    for (const auto& [i, value] : line.entries) pairs[i] += value * weights;
     sparse_entries += line.entries.size() + 4;
   };
   if (column_enters) spread(problem_.column[entering], 1, 0);
   for (int p = 0; p < width; ++p)
     if (std::abs(by_position[p]) + std::abs(product[p]) > negligible && basic_[p] >= 0)
       spread(problem_.column[basic_[p]], by_position[p], product[p]);
+  kernels_.drain_pairs(reinterpret_cast<double*>(pairs_), column_, product_, rows_);
   if (dense > 0) kernels_.combine_two(column_, product_, rows_, queued_, queued_weight_, second_weight_, dense);
   kernels_.advance(value_, weight_, column_, product_, rows_ + width, primal_step, pivot, leaving_weight);
-  workspace_.operations += 80 + touched * (2 + 0.13 * width) + dense * (1 + 0.09 * rows_) + 0.9 * sparse_entries +
+  // A wider inverse lies in a slower cache.
+  workspace_.operations += 80 + touched * (2 + width * (0.1 + 2e-4 * width)) + dense * (1 + 0.09 * rows_) + 0.7 * sparse_entries +
                            0.4 * rows_ + 3 * width;
 
   const double entering_weight = std::max(1e-6, leaving_weight / (pivot * pivot));

@@ -76,6 +76,17 @@ void combine_two(double* first, double* second, int length, const double* const*
   combine_into<2>({first, second}, length, vectors, {first_weights, second_weights}, count);
 }
 
+void drain_pairs(double* pairs, double* first, double* second, int length) {
+  for (int i = 0; i < length; i += lanes) {
+    Vec even, odd;
+    hn::LoadInterleaved2(tag, pairs + 2 * i, even, odd);
+    hn::Store(even, tag, first + i);
+    hn::Store(odd, tag, second + i);
+    hn::Store(hn::Zero(tag), tag, pairs + 2 * i);
+    hn::Store(hn::Zero(tag), tag, pairs + 2 * i + lanes);
+  }
+}
+
 void dots(double* out, const double* const* vectors, int count, const double* x, int length) {
   for (int k = 0; k < count; ++k) {
     Vec sum = hn::Zero(tag);
@@ -218,7 +229,7 @@ int exceeding(const double* cost, const double* lower, const double* upper, int 
 }  // namespace
 
 Kernels target_kernels() {
-  return {combine,    combine_two, dots,      eliminate, most_infeasible, advance, find_breakpoints,
+  return {combine,    combine_two, drain_pairs, dots,      eliminate, most_infeasible, advance, find_breakpoints,
           take_group, box_minimum, exceeding, hwy::TargetName(HWY_TARGET)};
 }
 

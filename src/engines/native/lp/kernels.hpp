@@ -28,6 +28,8 @@ struct Kernels {
   /// Two combinations of the same vectors, which are read once.
   void (*combine_two)(double* first, double* second, int length, const double* const* vectors,
                       const double* first_weights, const double* second_weights, int count);
+  /// Moves the two halves of each pair into `first` and `second`, and leaves zeros.
+  void (*drain_pairs)(double* pairs, double* first, double* second, int length);
   /// out[k] = vectors[k] . x
   void (*dots)(double* out, const double* const* vectors, int count, const double* x, int length);
   /// The rank-one update of a pivot, fused with the product that steepest edge needs:

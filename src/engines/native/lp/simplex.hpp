@@ -181,6 +181,9 @@ class Simplex {
 
   // Scratch.
   double *row_, *column_, *product_, *proof_, *duals_, *gathered_;
+  /// A row's entries of column_ and product_ side by side, so that one instruction updates both. Zero between uses.
+  using Pair [[gnu::vector_size(2 * sizeof(double))]] = double;
+  Pair* pairs_;
   Breakpoints breakpoints_;
   int *places_, *flips_;
   Entry* basic_entries_;

@@ -49,6 +49,7 @@ Simplex::Simplex(const Problem& problem, Workspace& workspace)
   row_ = arena.filled(nonbasic, 0.0);
   column_ = arena.filled(basic, 0.0);
   product_ = arena.take<double>(basic);
+  pairs_ = reinterpret_cast<Pair*>(arena.filled(2 * rows_, 0.0));
   proof_ = arena.filled(columns_, 0.0);
   for (double** array : {&duals_, &gathered_}) *array = arena.take<double>(capacity_);
   for (double** array : {&breakpoints_.index, &breakpoints_.pivot, &breakpoints_.ratio, &breakpoints_.relaxed,

@@ -15,7 +15,7 @@ namespace dejamip::native {
 namespace {
 
 constexpr std::int64_t largest_queue_bytes = std::int64_t{128} << 20;
-constexpr double longest_round = 2e8;
+constexpr double longest_round = 1e8;
 constexpr int nodes_dealt = 500;
 
 void work_through_queue(Worker& worker, const Problem& root, std::size_t queue_limit) {
@@ -31,8 +31,10 @@ void work_through_queue(Worker& worker, const Problem& root, std::size_t queue_l
       continue;
     }
     if (worker.queue.bytes() > queue_limit) worker.round_end = 0;
+    worker.active_bound = node.bound;
     if (jumps) worker.rival_bound = std::min(others, worker.queue.best_bound());
     Search::resume(worker, root, node);
+    worker.active_bound = infinity;
   } while (!worker.round_is_over() && !worker.must_stop());
 }
 
@@ -43,16 +45,23 @@ class Tree {
 
   void run(OpenNode first) {
     queue_.push(std::move(first));
-    double quantum = 2e6;
+    double quantum = task_.threads == 1 ? longest_round : 2e6, next_report = 0;
+    // A lone worker's rounds are long, and nothing else changes during them.
+    lead_.on_poll = [&] {
+      if (crew_.size() > 1 || lead_.operations < next_report) return;
+      next_report = lead_.operations + longest_round / 4;
+      report();
+    };
     while (!queue_.empty() && !lead_.must_stop()) {
       // Threads start once the tree has proved worth them.
       if (crew_.size() < task_.threads && queue_.size() > 1) hire();
       const bool ran_dry = play_round(quantum);
       const double shortest = 20 * lead_.setup_cost;
       quantum = std::max(shortest, ran_dry ? quantum / 2 : std::min(2 * quantum, std::max(longest_round, 10 * shortest)));
-      if (crew_.size() == 1 && task_.threads == 1) quantum = std::max(quantum, std::max(longest_round, 30 * shortest));
+      if (task_.threads == 1) quantum = std::max(5 * longest_round, 50 * shortest);
       report();
     }
+    lead_.on_poll = nullptr;
     lead_.tally.abandoned_bound = std::min(lead_.tally.abandoned_bound, queue_.best_bound());
     for (const Worker& helper : helpers_) {
       lead_.tally.add(helper.tally);
@@ -121,11 +130,13 @@ class Tree {
   }
 
   void report() {
-    if (!task_.hooks.on_progress) return;
     Tally all;
-    for (const Worker* worker : crew_) all.add(worker->tally);
-    const double bound = std::min({queue_.best_bound(), all.closed_bound, all.abandoned_bound});
-    task_.hooks.on_progress({std::min(lead_.goal.round_up(bound), task_.incumbents.objective()), all.nodes});
+    double operations = 0;
+    for (const Worker* worker : crew_) {
+      all.add(worker->tally);
+      operations += worker->operations;
+    }
+    lead_.report(all, std::min({queue_.best_bound(), lead_.queue.best_bound(), lead_.active_bound}), operations);
   }
 
   Worker& lead_;

@@ -42,9 +42,17 @@ void Worker::catch_up() {
   guide = goal.guide();
 }
 
+void Worker::report(const Tally& all, double open_bound, double all_operations) const {
+  if (!goal.task.hooks.on_progress) return;
+  const double bound = goal.round_up(std::min({open_bound, all.closed_bound, all.abandoned_bound}));
+  goal.task.hooks.on_progress({std::min(bound, goal.task.incumbents.objective()), all.nodes, all.closed_weight,
+                               (earlier_operations + all_operations) / operations_per_work});
+}
+
 void Worker::poll() {
   next_poll_ = operations + 2e5;
   if (listens) catch_up();
+  if (on_poll) on_poll();
   if (!stop && (operations >= operation_limit || goal.task.limits.deadline.expired())) stop = Stop::limit;
 }
 

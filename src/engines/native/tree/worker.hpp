@@ -11,6 +11,8 @@ namespace dejamip::native {
 enum Event { pivots, shrinks, jumps, strong_probes, propagations, cost_fixings, hand_overs, cuts_added, restarts,
              roundings, dives, local_searches, rins_searches, rens_searches, event_count };
 
+inline constexpr double operations_per_work = 1e9;
+
 /// What a search has done. It adds up over threads and restarts.
 struct Tally {
   std::int64_t nodes = 0;
@@ -41,6 +43,8 @@ struct Worker : Workspace {
   /// Whether other threads' solutions count at once. If not, they count from catch_up(), and runs repeat.
   bool listens = true;
 
+  double earlier_operations = 0;  ///< Of presolve and earlier restarts.
+  std::function<void()> on_poll;
   double operation_limit = infinity;
   std::int64_t node_limit = unlimited;
   std::optional<Stop> stop;  ///< Why the whole search must end.
@@ -48,6 +52,7 @@ struct Worker : Workspace {
   /// At the end of a round, nodes go back to the queue so that they can be dealt out anew.
   double round_end = infinity;
   const std::atomic<bool>* round_called = nullptr;
+  double active_bound = infinity;  ///< Of the open node that it is searching below.
   double rival_bound = infinity;  ///< The best bound among the nodes that other queues hold.
   double jump_credit = 0;         ///< Operations that may still go into jumps.
   double setup_cost = 0;          ///< Of loading a node, as a running mean.
@@ -66,6 +71,8 @@ struct Worker : Workspace {
   /// Offers a point of the root's model; returns its value if it is feasible.
   std::optional<double> offer(std::vector<double> x);
   void catch_up();
+  /// Tells the task's hook how the whole search stands.
+  void report(const Tally& all, double open_bound, double all_operations) const;
   /// Cheap enough for every node: it reads the clock only now and then.
   [[nodiscard]] bool must_stop() {
     if (operations >= next_poll_) poll();
