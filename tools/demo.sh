@@ -13,7 +13,7 @@ show() {
 }
 
 show dejamip generate auctions --size 100x500 -n 24 --seed 1 -o history
-show dejamip generate auctions --size 100x500 -n 4 --seed 1000 -o today
-show dejamip train history -o auctions.policy --budget 20s
+show dejamip generate auctions --size 100x500 -n 3 --seed 1000 -o today
+show dejamip train history -o auctions.policy --budget 15s
 show dejamip bench today --policy auctions.policy --tune-on history --time-limit 8 \
   --against untrained,scip,highs,tuned

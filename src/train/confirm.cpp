@@ -43,7 +43,7 @@ Confirmation confirm(Lab& lab, const Contender& finalist, double until) {
     const double plain_seconds = plain->finished() ? plain->seconds : std::max(plain->seconds, cap);
     before.push_back(timed ? plain_seconds : lab.score(*plain, instance));
     after.push_back(timed ? trained->seconds : lab.score(*trained, instance));
-    gains.push_back(gain(lab.score(*plain, instance), lab.score(*trained, instance)));
+    gains.push_back(lab.gain(*plain, *trained, instance));
     confirmation.worst_ratio = std::max(confirmation.worst_ratio, after.back() / before.back());
     confirmation.seconds_saved += plain_seconds - trained->seconds;
     confirmation.cut_short += timed && !plain->finished();

@@ -83,7 +83,7 @@ Standing compare(const Lab& lab, const Contender& holder, const Contender& rival
     if (tried == nullptr) standing.wanted.push_back({rival, instance, cap});
     if (!standing.wanted.empty()) continue;
 
-    gains.push_back(gain(lab.score(*held, instance), lab.score(*tried, instance)));
+    gains.push_back(lab.gain(*held, *tried, instance));
     standing.gain = Estimate(gains);
     standing.verdict = burden == Burden::rival ? judge_rival(gains, margin, available) : judge_holder(gains);
     if (burden == Burden::rival && same_search(*held, *tried) && standing.gain.mean < minimum_effect)

@@ -181,6 +181,16 @@ double Lab::score(const Run& run, int instance) const {
   return serial ? std::min(run.seconds, run.processor_seconds) : estimated_seconds(run);
 }
 
+double Lab::gain(const Run& before, const Run& after, int instance) const {
+  // The errors of two guesses largely cancel. Against a measured time, a guess counts for half.
+  const bool mixed = options_.goal == Goal::proof && before.finished() != after.finished();
+  const auto weighed = [&](const Run& run) {
+    const double value = score(run, instance);
+    return mixed && !run.finished() ? std::sqrt(value * std::max(run.seconds, run.cap)) : value;
+  };
+  return dejamip::gain(weighed(before), weighed(after));
+}
+
 double Lab::typical_seconds(const Contender& contender) const {
   double total = 0, count = 0;
   for (const int instance : split_.select)

@@ -57,6 +57,8 @@ class Lab {
   [[nodiscard]] const Run* find(const Contender& contender, int instance, double cap = 0) const;
   /// By the goal; lower is better.
   [[nodiscard]] double score(const Run& run, int instance) const;
+  /// Of the second run over the first.
+  [[nodiscard]] double gain(const Run& before, const Run& after, int instance) const;
   /// The mean time of a full run, or the horizon if there has been none.
   [[nodiscard]] double typical_seconds(const Contender& contender) const;
   [[nodiscard]] Evidence evidence(const Contender& best, std::string_view learner) const;

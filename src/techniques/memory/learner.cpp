@@ -11,9 +11,10 @@ namespace {
 
 using memory::Variant;
 
-constexpr int starts = 3, few_nodes = 1000, many_nodes = 20'000;
-constexpr std::array<Variant, 6> variants{{{starts, many_nodes, true},
+constexpr int starts = 3, few_nodes = 1000, many_nodes = 20'000, most_nodes = 200'000;
+constexpr std::array<Variant, 7> variants{{{starts, many_nodes, true},
                                            {starts, many_nodes, false},
+                                           {starts, most_nodes, true},
                                            {starts, 0, true},
                                            {starts, few_nodes, true},
                                            {starts, 0, false},
