@@ -43,10 +43,13 @@ Root::Verdict Root::solve(bool may_restart) {
   run_heuristic(Heuristic::local_search, worker_, lp(), TUNE(LS, 1) * effort);
   run_heuristic(Heuristic::upward_dive, worker_, lp(), TUNE(DV, 2) * effort);
   if (!optimise() || !cut()) return ended();
-  for (const Heuristic heuristic : {Heuristic::rens, Heuristic::pseudocost_dive, Heuristic::lock_dive})
-    if (heuristic == Heuristic::rens || worker_.guide.empty()) run_heuristic(heuristic, worker_, lp(), TUNE(RN, 2) * (effort + 0.2 * cut_operations_));
-  for (int tries = 0; tries < 3 && run_heuristic(Heuristic::rins, worker_, lp(), TUNE(RI, 2) * (effort + 0.2 * cut_operations_)); ++tries) {
-  }
+  const double budget = TUNE(RN, 2) * (effort + TUNE(CO, 0.3) * cut_operations_ * worker_.options.heuristic_share / 0.08);
+  if (model_.row_count() > first_cut_) run_heuristic(Heuristic::upward_dive, worker_, lp(), budget);
+  run_heuristic(Heuristic::rens, worker_, lp(), budget);
+  for (const Heuristic heuristic : {Heuristic::pseudocost_dive, Heuristic::lock_dive})
+    if (worker_.guide.empty()) run_heuristic(heuristic, worker_, lp(), budget);
+  for (int tries = 0; tries < 3; ++tries)
+    if (!run_heuristic(Heuristic::rins, worker_, lp(), budget)) break;
   if (!optimise()) return ended();
   fix_columns();
   return may_restart && open_integers(model_) < (1 - restart_share) * integers ? Verdict::restart : Verdict::branch;

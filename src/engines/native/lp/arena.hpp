@@ -1,4 +1,6 @@
 #pragma once
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <memory>
@@ -59,13 +61,18 @@ class Arena {
   };
 
   void advance(std::size_t lines) {
-    constexpr std::size_t least = std::size_t{1} << 16;
+    constexpr std::size_t huge_page = 1 << 21;
+    const std::size_t least = chunks_.empty() ? 1 << 16 : 1 << 19;
     top_ = {chunks_.empty() ? 0 : top_.chunk + 1, 0};
     if (top_.chunk < chunks_.size() && chunks_[top_.chunk].size >= lines) return;
     chunks_.resize(top_.chunk);
     const std::size_t size = std::max(least, lines);
     const std::size_t before = chunks_.empty() ? 0 : chunks_.back().before + chunks_.back().size;
     chunks_.push_back({std::make_unique_for_overwrite<CacheLine[]>(size), size, before});
+    // Past its first chunk an arena is in heavy use, and small pages would cost a fault each.
+    void* start = chunks_.back().lines.get();
+    if (std::size_t bytes = size * sizeof(CacheLine); before > 0 && std::align(huge_page, huge_page, start, bytes))
+      madvise(start, bytes, MADV_HUGEPAGE);
   }
 
   std::vector<Chunk> chunks_;

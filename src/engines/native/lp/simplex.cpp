@@ -33,7 +33,7 @@ void Simplex::set_bounds(int column, double lower, double upper) {
   }
 }
 
-LpStatus Simplex::solve(double cutoff, int pivot_limit) {
+LpStatus Simplex::solve(double cutoff, int pivot_limit, double tolerance) {
   settle();
   int stalls = 0, cleanups = 0, failed_proofs = 0;
   while (true) {
@@ -42,7 +42,7 @@ LpStatus Simplex::solve(double cutoff, int pivot_limit) {
       if (certify() >= cutoff) return LpStatus::pruned;
       ++failed_proofs;
     }
-    const int leaving = kernels_.most_infeasible(value_, lower_, upper_, weight_, rows_ + now_->width, primal_tolerance);
+    const int leaving = kernels_.most_infeasible(value_, lower_, upper_, weight_, rows_ + now_->width, tolerance);
     if (leaving < 0) {
       if (!now_->perturbed || ++cleanups > 3) return LpStatus::optimal;
       refresh_duals();

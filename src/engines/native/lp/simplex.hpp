@@ -33,6 +33,8 @@ struct Basis {
 /// It lives at the top of the workspace's arena: take nothing there that must outlast its next call.
 class Simplex {
  public:
+  static constexpr double primal_tolerance = 1e-7;
+
   struct Checkpoint {
     const std::byte* state;
     Arena::Mark before, after, outer_floor;
@@ -53,7 +55,7 @@ class Simplex {
 
   /// The new bounds lie within the old ones.
   void set_bounds(int column, double lower, double upper);
-  [[nodiscard]] LpStatus solve(double cutoff, int pivot_limit);
+  [[nodiscard]] LpStatus solve(double cutoff, int pivot_limit, double tolerance = primal_tolerance);
   /// Estimates how far the objective rises in the first pivot after a basic column is rounded down, and up.
   [[nodiscard]] std::array<double, 2> penalties(int column);
   /// Inverts the kernel anew and recomputes values and duals from it.
@@ -152,7 +154,6 @@ class Simplex {
     return std::isinf(column_lower_[column]) ? 0 : column_lower_[column];
   }
 
-  static constexpr double primal_tolerance = 1e-7;
   static constexpr double negligible = 1e-12;
 
   const Problem& problem_;

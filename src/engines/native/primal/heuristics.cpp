@@ -1,10 +1,33 @@
 #include "engines/native/primal/heuristics.hpp"
 
+#include "engines/native/native.hpp"
 #include "engines/native/primal/local_search.hpp"
 #include "engines/native/tree/search.hpp"
 
 namespace dejamip::native {
 namespace {
+
+/// Solves the neighbourhood as a model of its own, with presolve and cuts, which a weak relaxation needs.
+void solve_sub_mip(Worker& worker, const Simplex& lp, std::span<const OpenNode::Change> changes, double until) {
+  Model model = lp.problem().to_model(lp.box());
+  for (const auto& [j, lower, upper] : changes) {
+    model.lower[j] = lower;
+    model.upper[j] = upper;
+  }
+  const double offset = std::exchange(model.offset, 0);
+  Options options = worker.options;
+  options.rins = options.rens = options.local_search = options.restarts = false;
+  options.presolve = Presolve::light;
+  options.cut_rounds = std::min(options.cut_rounds, 10);
+  options.reliability = 1;
+  options.known_optimum.clear();
+  Incumbents found(model);
+  const Task& task = worker.goal.task;
+  const Limits limits{task.limits.deadline, {task.limits.gap.relative, task.limits.gap.absolute, offset}, unlimited, task.limits.memory_bytes / 2, (until - worker.operations) / operations_per_work};
+  const Outcome outcome = solve({.model = model, .incumbents = found, .limits = limits, .cutoff = worker.cutoff - offset, .seed = worker.seed++}, options);
+  worker.operations += outcome.work * operations_per_work;
+  if (const auto best = found.best()) worker.offer(lp.problem().lift(best->x.data()));
+}
 
 /// Searches what is left when each integer column is confined to what `range` gives for its LP value, provided
 /// that this fixes enough of them to make the search much easier.
@@ -23,8 +46,12 @@ void search_neighbourhood(Worker& worker, const Simplex& lp, Event event, double
   }
   if (fixed < 0.3 * open) return;
   ++worker.tally.events[event];
+  const Problem& problem = lp.problem();
+  const bool weak = problem.rows > problem.first_cut || problem.integers < problem.columns;
+  if (weak && worker.options.presolve != Presolve::off && until - worker.operations > TUNE(REC, 1e7)) return solve_sub_mip(worker, lp, changes, until);
   // Gains among so many fixings would mislead the main search.
   Pseudocosts unspoilt = worker.pseudocosts;
+  if (worker.options.diving) Search::run_errand(worker, lp, changes, {(worker.operations + until) / 2, Dive::upward});
   Search::run_errand(worker, lp, changes, {until});
   worker.pseudocosts = std::move(unspoilt);
 }
@@ -35,7 +62,7 @@ void run(Heuristic heuristic, Worker& worker, const Simplex& lp, double operatio
   const auto dive = [&](Dive rule) {
     if (!options.diving) return;
     ++worker.tally.events[dives];
-    Search::run_errand(worker, lp, {}, {until, rule, 8});
+    Search::run_errand(worker, lp, {}, {until, rule});
   };
   switch (heuristic) {
     case Heuristic::upward_dive: return dive(Dive::upward);
@@ -57,7 +84,7 @@ void run(Heuristic heuristic, Worker& worker, const Simplex& lp, double operatio
       });
     case Heuristic::local_search: {
       if (!options.local_search) return;
-      constexpr double per_entry = 2;
+      constexpr double per_entry = 3.5;
       ++worker.tally.events[local_searches];
       const std::vector<double> start = lp.problem().lift(lp.point().data());
       auto found = local_search(worker.goal.stage.model, start, worker.cutoff, operations / per_entry, worker.seed++);

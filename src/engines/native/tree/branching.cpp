@@ -54,7 +54,6 @@ bool Search::measure(Candidate& candidate, const Checkpoint& checkpoint, int piv
 }
 
 std::optional<Search::Split> Search::choose_split(const Node& node) {
-  if (!exact() && trip_.errand->dive != Dive::none) return choose_rounding(trip_.errand->dive);
   const Options& options = worker_.options;
   const Pseudocosts& pseudocosts = worker_.pseudocosts;
   auto& candidates = worker_.candidates;
@@ -119,36 +118,6 @@ bool Search::goes_up_first(const Candidate& candidate) const {
     case Child::nearer: break;
   }
   return candidate.value - std::floor(candidate.value) >= 0.5;
-}
-
-/// The rounding that a dive regrets least.
-Search::Split Search::choose_rounding(Dive dive) const {
-  Split best{};
-  double least = infinity;
-  for (const Candidate& candidate : worker_.candidates) {
-    const int j = problem_.root_column[candidate.column];
-    const double fraction = candidate.value - std::floor(candidate.value);
-    std::array regret{fraction, 1 - fraction};
-    for (const bool up : {false, true}) {
-      switch (dive) {
-        case Dive::none: break;
-        case Dive::upward: regret[up] += up ? 0 : 1; break;
-        case Dive::guided: regret[up] += (worker_.guide[j] > candidate.value) == up ? 0 : 1; break;
-        case Dive::locks: regret[up] += worker_.goal.locks(j, up) == 0 ? 1e6 : worker_.goal.locks(j, up); break;
-        case Dive::pseudocost: {
-          const double unit = 1e-3 * problem_.cost_unit, distance = up ? 1 - fraction : fraction;
-          regret[up] = (distance * (worker_.pseudocosts.gain(j, up) + unit)) / ((1 - distance) * (worker_.pseudocosts.gain(j, !up) + unit)) * (up ? 0.1 : 1);
-          break;
-        }
-      }
-      if (regret[up] < least || least == infinity) {
-        least = regret[up];
-        best = {candidate.column, candidate.value, up};
-      }
-    }
-  }
-  worker_.operations += 10.0 * worker_.candidates.size();
-  return best;
 }
 
 }  // namespace dejamip::native

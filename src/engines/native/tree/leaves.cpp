@@ -10,10 +10,7 @@ constexpr int most_hand_overs = 30;
 }  // namespace
 
 void Search::close(const Node& node, double bound) {
-  if (!exact()) {
-    --trip_.errand->leaves;
-    return;
-  }
+  if (!exact()) return;
   worker_.tally.closed_weight += node.weight;
   worker_.tally.closed_bound = std::min(worker_.tally.closed_bound, bound);
 }
@@ -50,7 +47,7 @@ void Search::put_off(const Node& node) {
 
 /// Gives a node whose LP cannot be trusted to HiGHS.
 void Search::hand_over(const Node& node) {
-  if (!exact()) return close(node, node.bound);
+  if (!exact()) return;
   const auto give_up = [&] {
     if (!worker_.stop) worker_.stop = worker_.goal.task.limits.deadline.expired() ? Stop::limit : Stop::gave_up;
     abandon(node);
@@ -68,10 +65,19 @@ void Search::hand_over(const Node& node) {
   close(node, std::max(worker_.cutoff, outcome.bound + offset));
 }
 
+/// Scaling can magnify what the LP tolerates, so a point that is refused is solved again, finely, with its integers fixed.
 std::optional<double> Search::offer_point() {
   std::vector<double> x = lp_.point();
   for (int j = 0; j < problem_.integers; ++j) x[j] = std::round(x[j]);
-  return worker_.offer(problem_.lift(x.data()));
+  std::optional<double> objective = worker_.offer(problem_.lift(x.data()));
+  if (objective || problem_.integers == problem_.columns) return objective;
+  const Simplex::Checkpoint checkpoint = lp_.save();
+  for (int j = 0; j < problem_.integers; ++j) lp_.set_bounds(j, x[j], x[j]);
+  lp_.refresh_values();
+  if (lp_.solve(infinity, 200, 1e-11) == LpStatus::optimal) objective = worker_.offer(problem_.lift(lp_.point().data()));
+  lp_.restore(checkpoint);
+  lp_.release(checkpoint);
+  return objective;
 }
 
 /// The LP's point is whole within the tolerance. That ends the node only if the point survives rounding with the
@@ -89,7 +95,7 @@ std::optional<Search::Split> Search::finish_integral(Node& node) {
     node.expected_work = 0;
     if (!bound_node(node)) return std::nullopt;
     list_candidates(1e-11);
-    if (!worker_.candidates.empty()) return choose_rounding(Dive::pseudocost);
+    if (!worker_.candidates.empty()) return rank_roundings(Dive::pseudocost).front();
   }
   hand_over(node);
   return std::nullopt;

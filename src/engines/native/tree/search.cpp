@@ -71,6 +71,7 @@ void Search::run_errand(Worker& worker, const Simplex& lp, std::span<const OpenN
 }
 
 void Search::explore(Node node) {
+  if (!exact() && trip_.errand->dive != Dive::none) return dive();
   if (worker_.goal.known_optimum().empty() || !exact()) return explore_children(node);
   const bool holds = node.depth == 0 || holds_known_optimum();  // The root answers for its own fixings too.
   const std::int64_t put_off = trip_.put_off;
@@ -103,7 +104,7 @@ std::optional<Search::Split> Search::examine(Node& node) {
     close(node, node.bound);
     return std::nullopt;
   }
-  if (exact() ? worker_.must_stop() : trip_.errand->leaves <= 0 || worker_.operations >= trip_.errand->until || worker_.must_stop()) {
+  if (worker_.must_stop() || (!exact() && worker_.operations >= trip_.errand->until)) {
     abandon(node);
     return std::nullopt;
   }
@@ -116,8 +117,7 @@ std::optional<Search::Split> Search::examine(Node& node) {
     if (worker_.options.rounding) round_by_locks();
     if (node.bound >= worker_.cutoff) continue;
 
-    const double cut_off = worker_.fix_by_reduced_costs(lp_, [&](int j, double lower, double upper) { set_bounds(j, lower, upper); });
-    if (exact()) worker_.tally.closed_bound = std::min(worker_.tally.closed_bound, cut_off);
+    fix_by_reduced_costs();
     bool moved = false;
     if (!propagate(&moved)) {
       close(node, infinity);
@@ -210,6 +210,11 @@ void Search::learn(const Node& node, std::optional<double> objective) {
     return;
   }
   worker_.pseudocosts.observe(node.root_column, node.up, std::max(0.0, *objective - node.parent_objective) / node.distance);
+}
+
+void Search::fix_by_reduced_costs() {
+  const double cut_off = worker_.fix_by_reduced_costs(lp_, [&](int j, double lower, double upper) { set_bounds(j, lower, upper); });
+  if (exact()) worker_.tally.closed_bound = std::min(worker_.tally.closed_bound, cut_off);
 }
 
 void Search::set_bounds(int column, double lower, double upper) {

@@ -11,7 +11,7 @@ enum class Dive { none, upward, pseudocost, guided, locks };
 struct Errand {
   double until;  ///< In the worker's operations.
   Dive dive = Dive::none;
-  int leaves = std::numeric_limits<int>::max();  ///< It ends after so many dead ends.
+  double step_cost = 1;  ///< Of one step of a dive, as a running mean.
 };
 
 /// Depth-first branch and bound on one restriction of the root. When enough columns are fixed and enough work lies
@@ -66,6 +66,7 @@ class Search {
   [[nodiscard]] bool shrink(const Node& node);
   [[nodiscard]] bool should_put_off(const Node& node);
   void learn(const Node& node, std::optional<double> objective);
+  void fix_by_reduced_costs();
   void set_bounds(int column, double lower, double upper);
   void round_column(int column, double value, bool up);
   [[nodiscard]] bool propagate(bool* moved = nullptr);
@@ -90,7 +91,10 @@ class Search {
   [[nodiscard]] bool measure(Worker::Candidate& candidate, const Checkpoint& checkpoint, int pivots, std::vector<OpenNode::Change>& proven);
   [[nodiscard]] double score(const Worker::Candidate& candidate) const;
   [[nodiscard]] bool goes_up_first(const Worker::Candidate& candidate) const;
-  [[nodiscard]] Split choose_rounding(Dive dive) const;
+
+  // diving.cpp.
+  void dive();
+  [[nodiscard]] std::vector<Split> rank_roundings(Dive rule) const;
 
   [[nodiscard]] bool exact() const { return trip_.errand == nullptr; }
 
