@@ -26,6 +26,7 @@ include(cmake/modules.cmake)
 
 dejamip_add_subfolders(src)
 add_subdirectory(cli)
+add_subdirectory(benchmarks/kernels)
 if(BUILD_TESTING)
   find_package(GTest CONFIG REQUIRED)
   include(GoogleTest)

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import math
 import os
 import platform
 import re
@@ -10,13 +11,16 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 
 GAP = 1e-4
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "dejamip" / "programs"
+HOME = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "dejamip"
+CACHE = HOME / "programs"
+FOLDER = Path(__file__).resolve().parent
+BINARY = os.environ.get("DEJAMIP_BINARY", str(FOLDER.parent / "build" / "bin" / "dejamip"))
 
 
 @dataclass(frozen=True)
@@ -37,12 +41,23 @@ class Run:
 
 @dataclass(frozen=True)
 class Program:
-    """How to start a solver on (model, seconds), and read (status, objective) from its output."""
+    """How to start a solver on (model, seconds), and read the run from its output and wall time."""
 
     name: str
     command: Callable[[Path, float], Sequence[str]]
-    parse: Callable[[str], tuple[str, float | None]]
+    parse: Callable[[str, float], Run]
     executable: str
+
+
+def mean_time(seconds: Iterable[float]) -> float:
+    """The geometric mean, shifted by 0.1 s."""
+    logs = [math.log(value + 0.1) for value in seconds]
+    return math.exp(sum(logs) / len(logs)) - 0.1
+
+
+def agree(first: float, second: float) -> bool:
+    """Whether two optima are the same, given the gap and the rounding of published values."""
+    return abs(first - second) <= 1.1 * GAP * max(abs(first), abs(second)) + 1e-5
 
 
 @cache
@@ -66,7 +81,7 @@ def run(program: Program, model: Path, limit: float) -> Run:
         start = time.perf_counter()
         output = subprocess.run(command, capture_output=True, text=True, cwd=folder, check=False)
         seconds = time.perf_counter() - start
-    result = Run(*program.parse(output.stdout), seconds)
+    result = program.parse(output.stdout, seconds)
     CACHE.mkdir(parents=True, exist_ok=True)
     draft = record.with_suffix(f".{os.getpid()}")
     draft.write_text(json.dumps(asdict(result)))
@@ -74,7 +89,7 @@ def run(program: Program, model: Path, limit: float) -> Run:
     return result
 
 
-def _log_parser(status: str, objective: str) -> Callable[[str], tuple[str, float | None]]:
+def _log_parser(status: str, objective: str) -> Callable[[str, float], Run]:
     """Reads a peer's closing report through two patterns of one group each."""
     words = {
         "infeasible or unbounded": "undecided",
@@ -85,11 +100,11 @@ def _log_parser(status: str, objective: str) -> Callable[[str], tuple[str, float
         "time limit": "time_limit",
     }
 
-    def parse(log: str) -> tuple[str, float | None]:
+    def parse(log: str, seconds: float) -> Run:
         said = "".join(re.findall(status, log)[-1:]).lower()
         values = [float(value) for value in re.findall(objective, log)[-1:]]
         verdict = next((ours for theirs, ours in words.items() if theirs in said), "error")
-        return verdict, next((value for value in values if abs(value) < 1e20), None)
+        return Run(verdict, next((value for value in values if abs(value) < 1e20), None), seconds)
 
     return parse
 
@@ -112,3 +127,30 @@ HIGHS = Program(
     _log_parser(r"(?:  Status|Model status +:) +(.*)", r"(?:Primal bound|Objective value +:) +(\S+)"),
     "highs",
 )
+
+
+def _parse_json(output: str, seconds: float) -> Run:
+    if not output:
+        return Run("error", None, seconds)
+    result = json.loads(output)
+    return Run(result["status"], result["objective"], result.get("own_seconds", seconds))
+
+
+def dejamip(*options: str) -> Program:
+    """`dejamip solve` with these options."""
+
+    def command(model: Path, limit: float) -> list[str]:
+        return [BINARY, "solve", str(model), "--json", "--quiet", f"--time-limit={limit}", *options]
+
+    return Program(" ".join(["dejamip", *options]), command, _parse_json, BINARY)
+
+
+def cp_sat(parameters: str) -> Program:
+    """CP-SAT from the environment whose Python PEER_PYTHON names."""
+    python = os.environ["PEER_PYTHON"]
+
+    def command(model: Path, limit: float) -> list[str]:
+        limits = f"max_time_in_seconds:{limit} relative_gap_limit:{GAP}"
+        return [python, str(FOLDER / "cp_sat.py"), str(model), f"{limits} {parameters}"]
+
+    return Program(f"CP-SAT {parameters}".strip(), command, _parse_json, python)

@@ -19,7 +19,7 @@ std::vector<Knob> knobs() {
       {"zero-half", Phase::cuts, on},
       {"branching", Phase::branching, {"reliability", "pseudocost", "strong", "penalty"}},
       {"reliability", Phase::branching, {"4", "1", "16", "64"}},
-      {"strong-pivots", Phase::branching, {"20", "2", "6", "80"}},
+      {"strong-pivots", Phase::branching, {"10", "3", "30", "100"}},
       {"lookahead", Phase::branching, {"8", "3", "20"}},
       {"child", Phase::tree, {"cheaper", "up", "down", "nearer", "incumbent"}},
       {"nodes", Phase::tree, {"hybrid", "depth-first", "best-bound"}},

@@ -1,0 +1,55 @@
+"""The benchmark suite. Every run is cached, so it resumes after an interruption and times each peer once."""
+
+import argparse
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import trained
+import untrained
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument(
+        "sections", nargs="*", metavar="SECTION", help="which to run; see --list (default: all)"
+    )
+    parser.add_argument("--list", action="store_true", help="name the sections")
+    parser.add_argument("--data", type=Path, help="the folder that holds miplib/, formats/ and series/")
+    parser.add_argument("--budget", type=float, default=600, help="seconds to train, and to tune the peers")
+    parser.add_argument(
+        "--untrained", action="store_true", help="skip our training; the peers are still tuned"
+    )
+    options = parser.parse_args()
+
+    sections: dict[str, Callable[[], None]] = {
+        **{
+            name: partial(trained.generated, name, options.budget, options.untrained)
+            for name in trained.FAMILIES
+        },
+        "wrong-family": partial(trained.wrong_family, options.budget),
+        "start-up": untrained.start_up,
+        "threads": untrained.threads,
+        "kernels": untrained.kernels,
+    }
+    with_data: dict[str, Callable[[Path], None]] = {
+        "obj_s1": lambda data: trained.obj_s1(data, options.budget, options.untrained),
+        "formats": untrained.formats,
+        "miplib": untrained.miplib,
+        "small-and-hard": untrained.small_and_hard,
+    }
+    if options.list:
+        print(*sections, *(f"{name} (needs --data)" for name in with_data), sep="\n")
+        return
+    if options.data:
+        sections |= {name: partial(section, options.data.resolve()) for name, section in with_data.items()}
+    for name in options.sections:
+        if name not in sections:
+            parser.error(f"{name} needs --data" if name in with_data else f"no section is called {name}")
+    for name in options.sections or sections:
+        print(f"\n== {name}", flush=True)
+        sections[name]()
+
+
+if __name__ == "__main__":
+    main()
