@@ -1,5 +1,3 @@
-#include "model/check.hpp"
-
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
@@ -21,25 +19,16 @@ int run(const Arguments& arguments) {
   const Model model = read_model(arguments.model, &warnings);
   print_warnings(warnings);
   validate(model);
-  const std::vector<double> x = read_solution(model, arguments.solution);
-
-  // Integers that are nearly whole count as whole, so a point that leans on their error fails.
-  std::vector<double> rounded = x;
-  round_integers(model, rounded);
-  const Violation as_given = worst_violation(model, x), as_rounded = worst_violation(model, rounded);
-  const bool fractional = !std::ranges::equal(x, rounded, [](double given, double whole) {
-    return std::abs(given - whole) <= feasibility_tolerance;
-  });
-  if (!fractional && as_rounded.acceptable()) {
-    fmt::print("feasible, with objective {:.12g}\n", model.objective(rounded));
-    return exit_success;
-  }
-  if (as_given.acceptable()) {
-    fmt::print("infeasible: once the integers are rounded, {}\n", as_rounded.describe(model));
+  std::string discrepancy;
+  std::vector<double> x = read_solution(model, arguments.solution, &discrepancy);
+  const std::optional<std::string> violation = round_and_check(model, x);
+  if (violation) {
+    fmt::print("infeasible: {}\n", *violation);
   } else {
-    fmt::print("infeasible: {}\n", as_given.describe(model));
+    fmt::print("feasible, with objective {:.12g}\n", model.objective(x));
   }
-  return exit_failure;
+  if (!discrepancy.empty()) fmt::print("wrong objective: {}\n", discrepancy);
+  return violation || !discrepancy.empty() ? exit_failure : exit_success;
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "commands.hpp"
@@ -129,15 +128,6 @@ void print_outline(const Json& object, int indent = 0) {
       fmt::print("{:{}}{:<{}} {}\n", "", indent, key, 38 - indent, to_text(value));
     }
   }
-}
-
-/// A policy opens with the length of its header in eight bytes, of which the last four are zero.
-bool is_policy_file(const std::filesystem::path& file) {
-  std::error_code ignored;
-  std::string head(9, ' ');
-  if (std::filesystem::is_regular_file(file, ignored))
-    std::ifstream(file, std::ios::binary).read(head.data(), head.size());
-  return file.extension() == ".policy" || head.ends_with(std::string_view("\0\0\0\0{", 5));
 }
 
 int run(const Arguments& arguments) {

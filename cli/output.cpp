@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "dejamip/model.hpp"
+#include "files/files.hpp"
+#include "io/io.hpp"
 
 namespace dejamip::cli {
 
@@ -15,6 +17,15 @@ void print_json(const Json& value) {
 
 void print_warnings(std::span<const std::string> warnings) {
   for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
+}
+
+/// A policy opens with the length of its header in eight bytes, of which the last four are zero.
+bool is_policy_file(const std::filesystem::path& file) {
+  std::error_code ignored;
+  std::string head(9, ' ');
+  if (std::filesystem::is_regular_file(file, ignored))
+    std::ifstream(file, std::ios::binary).read(head.data(), head.size());
+  return file.extension() == ".policy" || head.ends_with(std::string_view("\0\0\0\0{", 5));
 }
 
 void require_writable(const std::filesystem::path& file, std::span<const std::filesystem::path> inputs) {
@@ -30,9 +41,10 @@ void require_writable(const std::filesystem::path& file, std::span<const std::fi
   for (const fs::path& input : inputs)
     if (fs::equivalent(file, input, ignored))
       throw refusal("that would overwrite the input " + input.string());
+  if (is_model_file(file)) throw refusal("that is the name of a model");
   if (access(file.c_str(), F_OK) == 0 || errno != ENOENT) require_access(file, W_OK);
   // A regular file is replaced by way of a new one in its folder.
-  if (!fs::is_other(file, ignored))
+  if (!is_stream(file))
     require_access(fs::weakly_canonical(fs::absolute(file), ignored).parent_path() / ".", W_OK | X_OK);
 }
 

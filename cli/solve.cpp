@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "commands.hpp"
+#include "files/files.hpp"
 #include "io/io.hpp"
 #include "options.hpp"
 #include "output.hpp"
@@ -48,20 +49,20 @@ Settings parse_settings(std::span<const std::string> assignments, const std::str
   return settings;
 }
 
-std::vector<fs::path> files_to_keep(const Arguments& arguments) {
-  return {arguments.model, arguments.policy.value_or("")};
+void require_place_for_solution(const fs::path& file, const Arguments& arguments) {
+  require_writable(file, std::vector<fs::path>{arguments.model});
+  if (is_policy_file(file))
+    throw InputError(fmt::format("cannot write a solution to {}, which is a policy", file.string()));
 }
 
 /// The best goes to OUT.sol, and the rest of a pool to OUT.2.sol, OUT.3.sol and so on.
 void write_solutions(const Model& model, const Result& result, const Arguments& arguments) {
   const fs::path best = *arguments.solution;
-  if (result.solutions.empty() && !arguments.quiet)
-    fmt::print(stderr, "there is no solution, so {} was not written\n", best.string());
   for (std::size_t k = 0; k < result.solutions.size(); ++k) {
     fs::path file = best;
-    if (k > 0 && fs::is_regular_file(best)) {
+    if (k > 0 && !is_stream(best)) {
       file.replace_extension(fmt::format("{}{}", k + 1, best.extension().string()));
-      require_writable(file, files_to_keep(arguments));
+      require_place_for_solution(file, arguments);
     }
     write_solution(model, result.solutions[k], file);
   }
@@ -108,7 +109,7 @@ int run(const Arguments& arguments) {
   SolveOptions options = arguments.options;
   options.deadline = process_deadline(arguments.time_limit);
   options.settings = parse_settings(arguments.settings, options.engine);
-  if (arguments.solution) require_writable(*arguments.solution, files_to_keep(arguments));
+  if (arguments.solution) require_place_for_solution(*arguments.solution, arguments);
   const Policy policy = arguments.policy ? Policy::load(*arguments.policy) : Policy{};
   std::vector<std::string> reading_warnings;
   const Model model = read_model(arguments.model, &reading_warnings);
@@ -123,6 +124,11 @@ int run(const Arguments& arguments) {
 
   Result result = solve(model, options, policy, techniques()).result;
   if (arguments.quiet) print_warnings(result.warnings);
+  if (arguments.solution && result.solutions.empty()) {
+    result.warnings.push_back(
+        fmt::format("there is no solution, so {} was not written", *arguments.solution));
+    print_warnings(std::span(result.warnings).last(1));
+  }
   result.warnings.insert(result.warnings.begin(), reading_warnings.begin(), reading_warnings.end());
   // Neither a full disk nor a closed pipe may take both the solution and the report with it.
   std::exception_ptr failure;

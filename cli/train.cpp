@@ -5,7 +5,6 @@
 #include <CLI/CLI.hpp>
 
 #include "commands.hpp"
-#include "io/io.hpp"
 #include "jobs/resumable.hpp"
 #include "options.hpp"
 #include "output.hpp"
@@ -72,21 +71,21 @@ int run(const Arguments& arguments) {
   const auto all = make_learners();
   const std::vector<Learner*> learners = choose(all, arguments);
   const std::vector<fs::path> files = list_model_files(arguments.inputs);
-  require_writable(arguments.output, files);
-  if (is_model_file(arguments.output))
-    throw InputError(
-        fmt::format("-o names the policy to write, and {} is the name of a model", arguments.output));
+  std::vector<fs::path> inputs = files;
+  std::ranges::transform(files, std::back_inserter(inputs), label_file);
+  require_writable(arguments.output, inputs);
 
   const int slots = std::max(1, arguments.threads / options.conditions.threads);
   std::unique_ptr<Executor> workers = start_workers(slots);
   Store store(Store::default_folder(), Identity::of_this_process());
   const auto executor = resumable(std::move(workers), store,
                                   store.key(describe(options, learners, slots, files), options.conditions));
-  auto [instances, family] = screen(files, log_progress, [&](int count, double size) {
+  auto [instances, family, mixture] = screen(files, log_progress, [&](int count, double size) {
     if (process_deadline(infinity).stopped()) throw Interrupted();
     return enough_to_train(count, size) ||
            (count >= fewest_instances && executor->now() > screening_share * options.budget);
   });
+  if (mixture) log_progress("warning: " + *mixture);
 
   Training training = train(instances, learners, *executor, options);
   for (const auto& learner : all)

@@ -23,8 +23,9 @@ void write_model(const Model& model, const std::filesystem::path& file);
 [[nodiscard]] std::string instance_name(const std::filesystem::path& file);
 
 /// Reads a solution as MIPLIB, SCIP, HiGHS or Gurobi write it: a value for each column, zero if it is not
-/// listed.
-[[nodiscard]] std::vector<double> read_solution(const Model& model, const std::filesystem::path& file);
+/// listed. If the file states an objective that its values do not give, `discrepancy` is set to say so.
+[[nodiscard]] std::vector<double> read_solution(const Model& model, const std::filesystem::path& file,
+                                                std::string* discrepancy = nullptr);
 
 /// Writes MIPLIB's .sol format. Atomic.
 void write_solution(const Model& model, std::span<const double> x, const std::filesystem::path& file);

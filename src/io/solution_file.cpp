@@ -35,7 +35,7 @@ class SolutionReader {
       }
   }
 
-  std::vector<double> read() && {
+  std::vector<double> read() {
     std::string_view line;
     do {
       if (!text_.next(line)) text_.fail_at(0, "the file holds no solution");
@@ -51,7 +51,18 @@ class SolutionReader {
     return std::move(x_);
   }
 
+  [[nodiscard]] std::optional<double> stated_objective() const { return objective_; }
+
  private:
+  /// Takes the value from a line that states the objective, and returns false for any other.
+  bool read_objective(std::string_view line) {
+    if (!equals_any_case(first_word(line), "=obj=") && !line.starts_with("objective value:") &&
+        !line.starts_with("# Objective value ="))
+      return false;
+    objective_ = parse_number(take_last_word(line));
+    return true;
+  }
+
   /// MIPLIB, SCIP and Gurobi: lines of a name and a value, among comments and headers.
   void read_list(std::string_view line) {
     bool has_solution = false;
@@ -61,9 +72,10 @@ class SolutionReader {
         text_.fail("the file holds no solution");
       if (line.empty() || line.starts_with("solution status:") || line.starts_with("feasible solution"))
         continue;
+      const bool states_objective = read_objective(line);
       if (line.starts_with('#') && !names_.contains(first_word(line))) continue;
       has_solution = true;
-      if (equals_any_case(first_word(line), "=obj=") || line.starts_with("objective value:")) continue;
+      if (states_objective) continue;
       if (line.ends_with(')')) line = trim(line.substr(0, line.rfind("(obj:")));
       const std::string_view value = take_last_word(line);
       set(line, value);
@@ -77,6 +89,7 @@ class SolutionReader {
     std::string_view line;
     do {
       if (!text_.next(line) || line.starts_with("# Dual")) text_.fail("the file holds no solution");
+      if (line.starts_with("Objective ")) objective_ = parse_number(first_word(line.substr(9)));
     } while (!line.starts_with("# Columns"));
     const double count = require_number(text_, first_word(line.substr(9)));
     for (std::int64_t k = 0; static_cast<double>(k) < std::abs(count);) {
@@ -123,12 +136,28 @@ class SolutionReader {
   std::vector<int> column_of_name_;
   std::vector<double> x_;
   std::vector<bool> listed_;
+  std::optional<double> objective_;
 };
+
+/// Files round their numbers, so the leeway grows with the terms of the objective, which may cancel.
+bool gives_objective(const Model& model, std::span<const double> x, double stated) {
+  const double objective = model.objective(x);
+  double size = std::abs(objective - model.offset);
+  for (int j = 0; j < model.column_count(); ++j) size = std::max(size, std::abs(model.cost[j] * x[j]));
+  return std::abs(stated - objective) <= 1e-6 * std::max(1.0, size) + 1e-9 * std::abs(model.offset);
+}
 
 }  // namespace
 
-std::vector<double> read_solution(const Model& model, const std::filesystem::path& file) {
-  return SolutionReader(model, file).read();
+std::vector<double> read_solution(const Model& model, const std::filesystem::path& file,
+                                  std::string* discrepancy) {
+  SolutionReader reader(model, file);
+  std::vector<double> x = reader.read();
+  if (const auto stated = reader.stated_objective();
+      discrepancy != nullptr && stated && !gives_objective(model, x, *stated))
+    *discrepancy = fmt::format("{} states the objective {:.12g}, but its values give {:.12g}", file.string(),
+                               *stated, model.objective(x));
+  return x;
 }
 
 void write_solution(const Model& model, std::span<const double> x, const std::filesystem::path& file) {

@@ -11,12 +11,12 @@
 #include <condition_variable>
 #include <csignal>
 #include <ctime>
-#include <fstream>
 #include <mutex>
 #include <system_error>
 #include <thread>
 
 #include "files/files.hpp"
+#include "model/resident.hpp"
 
 namespace dejamip {
 namespace {
@@ -119,7 +119,7 @@ class Worker {
 
   void enforce_limits() {
     if (clock_.elapsed() > overrun_limit(cap_)) killed_for_ = Ending::overran;
-    if (memory_bytes_ != unlimited && resident_bytes() > resident_limit(memory_bytes_))
+    if (memory_bytes_ != unlimited && resident_bytes(std::to_string(pid_)) > resident_limit(memory_bytes_))
       killed_for_ = Ending::out_of_memory;
     if (killed_for_) kill(pid_, SIGKILL);
   }
@@ -133,12 +133,6 @@ class Worker {
   }
 
  private:
-  [[nodiscard]] double resident_bytes() const {
-    double pages = 0, resident = 0;
-    std::ifstream(fmt::format("/proc/{}/statm", pid_)) >> pages >> resident;
-    return resident * sysconf(_SC_PAGESIZE);
-  }
-
   [[nodiscard]] Run failure() const {
     if (killed_for_ == Ending::overran) return {Ending::overran, "it overran its time limit and was killed"};
     if (killed_for_) return {Ending::out_of_memory, "it passed the memory limit and was killed"};

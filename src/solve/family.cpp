@@ -90,19 +90,35 @@ Part describe_family(std::span<const Summary> instances) {
   return family;
 }
 
+Part describe_typical(std::span<const Summary> instances) {
+  if (instances.empty()) return {};
+  Summary typical;
+  std::vector<double> values(instances.size());
+  for (const Feature& feature : features) {
+    std::ranges::transform(instances, values.begin(),
+                           [&](const Summary& one) { return one.at(feature.name); });
+    std::ranges::sort(values);
+    typical[feature.name] = values[values.size() / 2];
+  }
+  return describe_family({&typical, 1});
+}
+
 std::optional<std::string> family_mismatch(const Part& family, const Model& model) {
-  if (family.tensors.empty()) return std::nullopt;
-  const Census census = take_census(model);
+  return family.tensors.empty() ? std::nullopt : family_mismatch(family, summarize(model));
+}
+
+std::optional<std::string> family_mismatch(const Part& family, const Summary& summary) {
   for (const Feature& feature : features) {
     const auto range = family.tensors.find(feature.name);
     if (range == family.tensors.end() || range->second.values.size() != 2) continue;
-    const double low = range->second.values[0], high = range->second.values[1], value = feature.of(census);
+    const double low = range->second.values[0], high = range->second.values[1],
+                 value = summary.at(feature.name);
     const bool near = feature.scale == Feature::share
                           ? value >= low - feature.slack && value <= high + feature.slack
                           : value >= low / feature.slack && value <= high * feature.slack;
     if (!near)
-      return fmt::format("its {} is {:.3g}, against {:.3g} to {:.3g} in training", feature.name, value, low,
-                         high);
+      return fmt::format("its {} is {:.3g}, against {:.3g}{}", feature.name, value, low,
+                         low < high ? fmt::format(" to {:.3g}", high) : "");
   }
   return std::nullopt;
 }

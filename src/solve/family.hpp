@@ -19,8 +19,12 @@ using Summary = std::map<std::string, double>;
 /// The range that each number takes over the training instances, for Policy::family.
 [[nodiscard]] Part describe_family(std::span<const Summary> instances);
 
+/// The family of one instance, which has the median of each number.
+[[nodiscard]] Part describe_typical(std::span<const Summary> instances);
+
 /// Why `model` is not of the family, or nothing if it is. Each range is widened enough to admit instances of
 /// several times the size. A family that was never described admits every model.
 [[nodiscard]] std::optional<std::string> family_mismatch(const Part& family, const Model& model);
+[[nodiscard]] std::optional<std::string> family_mismatch(const Part& family, const Summary& summary);
 
 }  // namespace dejamip

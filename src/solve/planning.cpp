@@ -48,9 +48,10 @@ SourcedPlan make_plan(const Model& model, const SolveOptions& options, const Pol
       result.warnings.push_back(fmt::format("there is no part '{}' to do without", name));
   const std::optional<std::string> mismatch = family_mismatch(policy.family, model);
   if (mismatch)
-    result.warnings.push_back(fmt::format(
-        "this model is unlike the family that the policy was trained on, so the policy is not used: {}",
-        *mismatch));
+    result.warnings.push_back(
+        fmt::format("this model is unlike the family that the policy was trained on, so the policy is not "
+                    "used: {} in training",
+                    *mismatch));
 
   SourcedPlan sourced;
   for (const Part& part : policy.parts) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <future>
+#include <new>
 
 #include "engines/verdict.hpp"
 #include "solve/leak_guard.hpp"
@@ -34,7 +35,11 @@ Search merge(const Task& task, Search earlier, const Search& later) {
 
 Search run_on(const Engine& engine, const Task& task) {
   Search search{.engine = &engine};
-  if (engine.supports(task.model)) search.outcome = run_guarded(engine, task);
+  try {
+    if (engine.supports(task.model)) search.outcome = run_guarded(engine, task);
+  } catch (const std::bad_alloc&) {
+    search.outcome.stop = Stop::memory;  // The engine's memory is free again, and the incumbents are intact.
+  }
   if (search.outcome.stop == Stop::gave_up) search.given_up = {&engine};
   return search;
 }

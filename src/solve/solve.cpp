@@ -1,13 +1,12 @@
 #include "solve/solve.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 
 #include "model/check.hpp"
+#include "model/resident.hpp"
 #include "model/ticker.hpp"
 #include "solve/advice.hpp"
 #include "solve/monitor.hpp"
@@ -28,13 +27,6 @@ void validate(const SolveOptions& options, const Model& model) {
     if (start.size() != model.column_count())
       throw InputError(
           fmt::format("a start has {} values for {} columns", start.size(), model.column_count()));
-}
-
-/// The memory that this process holds.
-std::int64_t resident_bytes() {
-  std::int64_t mapped = 0, resident = 0;
-  std::ifstream("/proc/self/statm") >> mapped >> resident;
-  return resident * sysconf(_SC_PAGESIZE);
 }
 
 void follow_user_starts(const Model& model, const Task& task, const SolveOptions& options, Result& result) {

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "model/check.hpp"
+
 namespace dejamip {
 namespace {
 
@@ -90,6 +92,18 @@ void validate(const Model& model) {
       if (!within(j, model.column_count()) || std::isnan(weight))
         refuse("set {} has a member that is no column, or a weight that is no number", set.name);
   }
+}
+
+std::optional<std::string> round_and_check(const Model& model, std::span<double> x) {
+  const Violation as_given = worst_violation(model, x);
+  for (int j = 0; j < model.column_count(); ++j)
+    if (model.is_integer(j) && std::abs(x[j] - std::round(x[j])) > feasibility_tolerance)
+      return as_given.describe(model);
+  round_integers(model, x);
+  const Violation as_rounded = worst_violation(model, x);
+  if (as_rounded.acceptable()) return std::nullopt;
+  return as_given.acceptable() ? "once the integers are rounded, " + as_rounded.describe(model)
+                               : as_given.describe(model);
 }
 
 }  // namespace dejamip

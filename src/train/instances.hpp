@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -36,12 +37,16 @@ struct Instance {
 [[nodiscard]] std::vector<std::filesystem::path> list_model_files(
     std::span<const std::filesystem::path> inputs);
 
+/// The solution NAME.sol or NAME.sol.gz beside a model, or an empty path.
+[[nodiscard]] std::filesystem::path label_file(const std::filesystem::path& model);
+
 struct Screened {
   std::vector<Instance> instances;  ///< Oldest first.
   Part family;
+  std::optional<std::string> mixture;  ///< Says so if the instances are not of one family.
 };
 
-/// Reads each file, newest first and one at a time, with the solution NAME.sol beside it if there is one.
+/// Reads each file, newest first and one at a time, with its label if it has one.
 /// What cannot be read, and a repeat of another model, is reported and left out.
 /// `enough` is given how many are in hand and their rows and columns in all, and may end the reading.
 [[nodiscard]] Screened screen(std::span<const std::filesystem::path> files, const Log& log,

@@ -71,6 +71,18 @@ TEST_P(EveryEngine, AnInterruptWritesTheBestSolutionAndExitsWith130) {
   EXPECT_EQ(run({"check", "hard.mps", "best.sol"}).code, 0);
 }
 
+TEST_P(EveryEngine, TheMemoryLimitEndsWithTheBestSolution) {
+  write_model(generate("knapsack", std::vector{30, 250}, 1), "hard.mps");
+  write_file("start.sol", "take_1 1\n");
+  const Json result =
+      json_of(run({"solve", "hard.mps", "--json", "--start", "start.sol", "--solution", "best.sol",
+                   "--engine", GetParam(), "--memory-limit", "1M", "--time-limit", "1m"}));
+  EXPECT_EQ(result["status"], "memory_limit");
+  EXPECT_GT(result["objective"], 0);
+  const Model model = read_model("hard.mps");
+  EXPECT_NEAR(model.objective(read_solution(model, "best.sol")), result["objective"], 1e-6);
+}
+
 TEST_F(Program, AnAmbiguousFileIsRefusedOrSolvedWithAWarning) {
   for (const char* file :
        {"duplicate_entry.mps", "split_column.mps", "quadobj_both_triangles.mps", "lp_solve_dialect.lp"})
@@ -144,6 +156,35 @@ TEST_F(Program, TheSolutionNeverReplacesTheModel) {
   EXPECT_EQ(read_file("model.mps"), read_file(workshop));
 }
 
+TEST_F(Program, TheSolutionNeverReplacesAnotherModelOrAPolicy) {
+  std::filesystem::copy_file(workshop, "other.mps");
+  Policy{}.save("plant");
+  for (const char* name : {"other.mps", "plant"}) {
+    const std::string before = read_file(name);
+    EXPECT_EQ(run({"solve", workshop, "--solution", name}).code, 2) << name;
+    EXPECT_EQ(read_file(name), before);
+  }
+}
+
+TEST_F(Program, ASolutionOnRedirectedOutputLeavesTheReportThere) {
+  const Exit exit = run({"solve", workshop, "--solution", "/dev/stdout"});
+  EXPECT_THAT(exit.out, ::testing::StartsWith("=obj= 132\n"));
+  EXPECT_THAT(exit.out, HasSubstr("status     optimal"));
+}
+
+TEST_F(Program, AnEarlierSolutionFileKeepsItsPermissionsAndIsNeverLeftStaleInSilence) {
+  using std::filesystem::perms;
+  write_file("best.sol", "earlier");
+  std::filesystem::permissions("best.sol", perms::owner_all);
+  const Exit none = run(
+      {"solve", case_file("solve_infeasible_with_ray.lp"), "--solution", "best.sol", "--quiet", "--json"});
+  EXPECT_THAT(none.err, HasSubstr("best.sol was not written"));
+  EXPECT_EQ(json_of(none)["warnings"].size(), 1);
+  EXPECT_EQ(read_file("best.sol"), "earlier");
+  EXPECT_EQ(run({"solve", workshop, "--solution", "best.sol"}).code, 0);
+  EXPECT_EQ(std::filesystem::status("best.sol").permissions(), perms::owner_all);
+}
+
 TEST_F(Program, APoolIsWrittenAndItsSolutionsServeAsStarts) {
   write_model(generate("knapsack", std::vector{3, 20}, 1), "model.lp");
   const Json pooled = json_of(
@@ -166,6 +207,10 @@ TEST_F(Program, CheckRefusesAViolationAndABigMLeak) {
   EXPECT_EQ(check("open1 5e-9\nflow1 5\n").code, 1);
   EXPECT_EQ(check("open2 0.6\nflow2 5\n").code, 1);
   EXPECT_EQ(check("open2 one\n").code, 2);
+  EXPECT_EQ(check("=obj= 910.0001\nopen2 1\nflow2 5\n").code, 0);
+  const Exit boast = check("=obj= 905\nopen2 1\nflow2 5\n");
+  EXPECT_EQ(boast.code, 1);
+  EXPECT_THAT(boast.out, HasSubstr("states the objective 905, but its values give 910"));
 }
 
 TEST_F(Program, InspectDescribesModelsAndPolicies) {

@@ -83,10 +83,12 @@ TEST_F(Training, GoesOnAfterAKillAndAnInterrupt) {
 TEST_F(Training, RefusesBadRequestsBeforeAnySolve) {
   generate("knapsack", "2x12", 3, "few");
   fs::create_directory("empty");
+  write_file("few/knapsack_0002.sol", "take_1 1\n");
   const std::map<Words, std::string> causes{
       {{"train", "few", "-o", "p.policy"}, "at least 5"},
       {{"train", "few", "-o", "nowhere/p.policy"}, "nowhere/p.policy"},
       {{"train", "few", "-o", "few/knapsack_0001.mps"}, "knapsack_0001.mps"},
+      {{"train", "few", "-o", "few/knapsack_0002.sol"}, "would overwrite"},
       {{"train", "few", "-o", "p.policy", "--only", "memroy"}, "no part 'memroy'"},
       {{"train", "few", "-o", "p.policy", "--keep", "memory", "--without", "memory"}, "both"},
       {{"train", "empty", "-o", "p.policy"}, "there is no .mps"},
@@ -99,6 +101,25 @@ TEST_F(Training, RefusesBadRequestsBeforeAnySolve) {
     EXPECT_THAT(exit.err, HasSubstr(cause));
   }
   EXPECT_FALSE(fs::exists("p.policy"));
+}
+
+TEST_F(Training, ScreeningNamesLeakyAndStaleLabelsAmbiguousFilesAndStrangers) {
+  fs::create_directory("history");
+  const std::string model = read_file(DEJAMIP_TESTS "/cases/solve_big_m_leak.lp");
+  for (const std::string need : {"4", "5", "6", "7", "8"}) {
+    write_file("history/day" + need + ".lp", std::string(model).replace(model.find(">= 5") + 3, 1, need));
+    write_file("history/day" + need + ".sol", "open1 1e-8\nflow1 " + need + "\n");
+  }
+  fs::remove("history/day4.sol");
+  write_solution(read_model("history/day4.lp"), std::vector{0.0, 1.0, 0.0, 3.0}, "history/day4.sol.gz");
+  write_file("history/day5.sol", "=obj= 910\nopen2 1\nflow2 6\n");
+  fs::copy_file(DEJAMIP_TESTS "/cases/ambiguous/marker_without_bounds.mps", "history/stray.mps");
+  const Exit exit = run({"train", "history", "-o", "p.policy", "--budget", "1"});
+  EXPECT_EQ(exit.code, 0) << exit.err;
+  for (const char* words : {"day8.sol is not feasible: once the integers are rounded",
+                            "day4.sol.gz is not feasible", "day5.sol states the objective 910",
+                            "warning: history/stray.mps", "1 of 6, such as history/stray.mps"})
+    EXPECT_THAT(exit.err, HasSubstr(words));
 }
 
 TEST_F(Training, BenchTimesEverySolverOnItsOwnEngineAndRecallsTheRuns) {

@@ -194,6 +194,18 @@ TEST_F(Solutions, EverySolversFormatIsRead) {
     EXPECT_THAT(read_solution(model, save("a.sol", text)), ElementsAre(1, 0, 5)) << text;
 }
 
+TEST_F(Solutions, AStatedObjectiveIsComparedWithTheValues) {
+  const Model model = lp("max\n 2 x + 100\nend");
+  for (const std::string opening :
+       {"=obj=", "objective value:", "# Objective value =", "Model status\nOptimal\nObjective"})
+    for (const std::string stated : {" 106", " 1.06000001e+02", " 6", " -106"}) {
+      std::string discrepancy;
+      const auto file = save("a.sol", opening + stated + "\n# Columns 1\nx 3\n");
+      EXPECT_THAT(read_solution(model, file, &discrepancy), ElementsAre(3));
+      EXPECT_EQ(discrepancy.empty(), stated.starts_with(" 1")) << opening << stated;
+    }
+}
+
 TEST_F(Solutions, WrittenValuesComeBackExactly) {
   const Model model = read(case_file("mps_fixed_names_with_blanks.mps"));
   write_solution(model, std::vector{0.0, 5.0}, folder / "a.sol");

@@ -294,5 +294,17 @@ TEST(Search, TheFirstToFinishARaceStopsTheOther) {
   }
 }
 
+TEST(Search, AnEngineThatRunsOutOfMemoryLeavesItsSolutions) {
+  const Engine greedy = fake_engine([](const Task& task) -> Outcome {
+    task.incumbents.offer(std::vector{1.0});
+    throw std::bad_alloc();
+  });
+  Model model;
+  model.add_column(-1, 0, 3, ColumnType::integer);
+  Incumbents incumbents(model);
+  EXPECT_EQ(run_on(greedy, {.model = model, .incumbents = incumbents}).outcome.stop, Stop::memory);
+  EXPECT_EQ(incumbents.objective(), -1);
+}
+
 }  // namespace
 }  // namespace dejamip

@@ -1,1 +1,1 @@
-dejamip_test(techniques USES techniques)
+dejamip_test(techniques USES techniques families)

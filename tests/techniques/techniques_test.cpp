@@ -4,7 +4,10 @@
 
 #include <random>
 
+#include "families/families.hpp"
 #include "io/scratch_files.hpp"
+#include "model/check.hpp"
+#include "solve/advice.hpp"
 #include "solve/solve.hpp"
 #include "support/oracle.hpp"
 #include "support/simulated_executor.hpp"
@@ -144,6 +147,45 @@ TEST_F(Memory, RandomRecollectionsNeverChangeTheOptimum) {
     calls += result.parts.at(0).calls;
   }
   EXPECT_GT(calls, 30);
+}
+
+TEST_F(Memory, WhereSidesVaryItsStartsAreRepairedAndCompleted) {
+  for (const auto& [family, size] :
+       {std::pair{"lotsizing", std::vector{3, 6}}, {"vehicle", std::vector{20}}}) {
+    SCOPED_TRACE(family);
+    past.clear();
+    for (int number = 1; number <= 4; ++number) {
+      const Model model = generate(family, size, 1, number);
+      remember(model, solve(model).result.solutions.at(0));
+    }
+    const Model today = generate(family, size, 2);
+    for (const Point& start : advice({.starts = 3}, today).starts) {
+      ASSERT_FALSE(worst_violation(today, start).acceptable());
+      Incumbents found(today);
+      const Task task{.model = today, .incumbents = found};
+      AdviceFollower follower(task);
+      EXPECT_TRUE(follower.try_start(start) || follower.mend_start(start));
+      EXPECT_LT(found.objective(), infinity);
+    }
+    const Result trained = solve(today, {.gap = 0}, {{fit({.starts = 3})}}, techniques()).result;
+    const double optimum = solve(today, {.gap = 0, .engine = "highs"}).result.objective.value();
+    EXPECT_NEAR(trained.objective.value(), optimum, 1e-6 * optimum);
+    EXPECT_EQ(trained.parts.at(0).calls, 3);
+    EXPECT_EQ(trained.trace.at(0).bound, std::nullopt) << "the first solution comes before the search";
+  }
+}
+
+TEST_F(Memory, NeverProposesAPartThatHoldsNothing) {
+  remember(choose(1), {0, 0, 0, 1});
+  remember(choose(2), {0, 0, 1, 1});
+  const auto series = examples();
+  MemoryLearner learner;
+  int proposed = 0;
+  for (; const auto candidate = learner.propose({series}); ++proposed) {
+    Plan plan;
+    EXPECT_GT(apply_memory(candidate->fit(series), choose(2), plan), 0) << candidate->label;
+  }
+  EXPECT_GT(proposed, 0);
 }
 
 TEST(Fixtures, APolicyOfVersionOneStillLoadsAndAdvises) {

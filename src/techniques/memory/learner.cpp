@@ -69,7 +69,13 @@ std::optional<Collection> MemoryLearner::collect(const Evidence& evidence) {
 
 std::optional<Candidate> MemoryLearner::propose(const Evidence& evidence) {
   if (!has_something_to_offer(evidence.examples) || proposed_ == variants.size()) return std::nullopt;
-  return candidate(variants[proposed_++]);
+  const Variant& variant = variants[proposed_++];
+  // Solves that never branched leave no pseudocosts, and a part of nothing else would win or lose by chance.
+  const bool empty =
+      variant.starts == 0 && std::ranges::all_of(evidence.examples, [](const Instance* example) {
+        return example->pseudocosts.empty();
+      });
+  return empty ? propose(evidence) : candidate(variant);
 }
 
 }  // namespace dejamip
