@@ -33,13 +33,6 @@ class Random {
     return choice;
   }
 
-  std::vector<int> permutation(int count) {
-    std::vector<int> order(count);
-    std::iota(order.begin(), order.end(), 0);
-    for (int i = count; i > 1; --i) std::swap(order[i - 1], order[index(i)]);
-    return order;
-  }
-
  private:
   std::mt19937_64 engine_;
 };
