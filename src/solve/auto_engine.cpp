@@ -1,6 +1,7 @@
 // The choice of engine without a policy. The native engine goes first on all but large models, and keeps the task
 // for as long as it makes headway. Checks fall at counted work, not at clock times, so that the choice repeats.
 #include <algorithm>
+#include <optional>
 
 #include "solve/search.hpp"
 
@@ -9,7 +10,7 @@ namespace {
 
 /// Beyond these, even a probe of the native engine is wasted.
 constexpr int most_rows = 40'000;
-constexpr std::size_t most_nonzeros = 2'000'000;
+constexpr std::size_t most_nonzeros = 1'000'000;
 constexpr int most_lp_rows = 1'000;
 
 constexpr double first_check = 0.5;
@@ -22,13 +23,15 @@ class Headway {
   explicit Headway(const Incumbents& incumbents) : incumbents_(incumbents) {}
 
   [[nodiscard]] bool stalled(const Progress& now) {
-    if (now.work < next_check_) return false;
+    if (!start_) start_ = now.work;  // Presolve is paid for by then, however long it took.
+    const double work = now.work - *start_;
+    if (work < next_check_) return false;
     const double gap = incumbents_.objective() - now.bound;
     const double closed = (now.explored - explored_) / (1 - explored_);
     // The longer it has run, the more it must show for the last doubling.
-    const bool promising = closed > std::min(0.1, 0.01 * now.work) || (gap < 0.75 * gap_ && gap_ < infinity);
-    const bool young = now.work < 2 * first_check ? now.bound > -infinity : now.work < 4 * first_check && now.nodes > 50;
-    next_check_ *= 2;
+    const bool promising = closed > std::min(0.1, 0.01 * work) || (gap < 0.75 * gap_ && gap_ < infinity);
+    const bool young = work < 2 * first_check ? now.bound > -infinity : work < 4 * first_check && now.nodes > 50;
+    next_check_ = 2 * work;
     explored_ = now.explored;
     gap_ = gap;
     return !young && !(promising && now.nodes > 0);
@@ -36,6 +39,7 @@ class Headway {
 
  private:
   const Incumbents& incumbents_;
+  std::optional<double> start_;
   double next_check_ = first_check, explored_ = 0, gap_ = infinity;
 };
 

@@ -146,6 +146,14 @@ TEST(NativeEngine, EveryInstructionSetGivesTheOptimum) {
   EXPECT_GT(ran.size(), 1);
 }
 
+TEST(NativeEngine, AHugeCostDoesNotHideASmallOneOnAnUnboundedColumn) {
+  Model model;
+  const int excess = model.add_column(1e9, 0, infinity, ColumnType::continuous);
+  const int sold = model.add_column(-5e-5, 0, infinity, ColumnType::continuous);
+  model.add_row(-infinity, std::vector<Entry>{{excess, -1}, {sold, 1}}, 1e7);
+  expect_optimum(run_native(model), -500);
+}
+
 class HardKnapsack : public ::testing::Test {
  protected:
   Answer solve(const std::function<void(Task&)>& adjust) const { return run(native_engine(), model, adjust); }

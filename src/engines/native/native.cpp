@@ -3,6 +3,7 @@
 
 #include "engines/native/root.hpp"
 #include "engines/native/tree/tree.hpp"
+#include "engines/verdict.hpp"
 
 namespace dejamip {
 namespace native {
@@ -55,7 +56,7 @@ class Run {
         stage = search(*stage);
       } else {
         outcome_.stop = Stop::finished;
-        outcome_.bound = tally_.closed_bound;
+        outcome_.bound = cut_off_bound_;
       }
     }
     const double best = task_.incumbents.objective();
@@ -63,11 +64,10 @@ class Run {
       outcome_.explored = 1;
       if (best <= task_.cutoff && best < infinity) outcome_.bound = std::max(outcome_.bound, best - 0.999 * task_.limits.gap.allowance(best));
     }
-    outcome_.bound = std::min(outcome_.bound, best);
     outcome_.nodes = tally_.nodes;
     outcome_.work = operations_ / operations_per_work;
     for (int event = 0; event < event_count; ++event) outcome_.counts[event_names[event]] = tally_.events[event];
-    return std::move(outcome_);
+    return judge(task_, std::move(outcome_));
   }
 
  private:
@@ -81,16 +81,15 @@ class Run {
     worker.operation_limit = task_.limits.work * operations_per_work - operations_;
     worker.earlier_operations = operations_;
     worker.node_limit = task_.limits.nodes;
-    worker.tally.closed_bound = tally_.closed_bound;
+    worker.earlier_bound = cut_off_bound_;
     take_advice(worker);
 
-    Root root(worker);
+    Root root(worker, root_bound_);
     const bool may_restart = options_.restarts && options_.presolve != Presolve::off && tally_.events[restarts] < most_restarts;
     const Root::Verdict verdict = root.solve(may_restart);
-    const double root_bound = std::max(root.bound(), root_bound_);
+    const double root_bound = root.bound();
     if (verdict == Root::Verdict::branch) {
-      const Problem problem = make_root(root.model(), stage.model.row_count(), worker);
-      search_tree(worker, problem, root.lp().basis(), root_bound);
+      search_tree(worker, root.lp(), root_bound);
     } else if (verdict == Root::Verdict::closed) {
       worker.tally.closed_bound = std::min(worker.tally.closed_bound, root_bound);
     } else {
@@ -98,9 +97,9 @@ class Run {
     }
 
     const double left = worker.tally.abandoned_bound;
-    const bool unsearched = left < worker.cutoff || (left == -infinity);
+    const bool unsearched = left < worker.cutoff;
     outcome_.stop = unsearched ? worker.stop.value_or(Stop::gave_up) : Stop::finished;
-    outcome_.bound = goal.round_up(std::min(left, worker.tally.closed_bound));
+    outcome_.bound = worker.overall_bound(worker.tally, infinity);
     outcome_.explored = worker.tally.closed_weight;
     outcome_.pseudocosts = learned_pseudocosts(worker);
     book_time(worker, root.cut_operations(), clock() - start);
@@ -109,6 +108,7 @@ class Run {
     if (verdict != Root::Verdict::restart) return std::nullopt;
     ++tally_.events[restarts];
     root_bound_ = root_bound;
+    cut_off_bound_ = std::min(cut_off_bound_, goal.round_up(worker.tally.closed_bound));
     return Stage{root.model(), stage.expand, stage.origin};
   }
 
@@ -126,12 +126,15 @@ class Run {
   const Options& options_;
   Outcome outcome_;
   Tally tally_;
-  double operations_ = 0, root_bound_ = -infinity;
+  double operations_ = 0, root_bound_ = -infinity, cut_off_bound_ = infinity;
 };
 
 }  // namespace
 
-Outcome solve(const Task& task, const Options& options) { return Run(task, options).finish(); }
+Outcome solve(const Task& task, const Options& options) {
+  if (std::optional<Outcome> settled = settle_at_sight(task)) return std::move(*settled);
+  return Run(task, options).finish();
+}
 
 }  // namespace native
 

@@ -1,6 +1,4 @@
 #pragma once
-#include <cstdlib>
-
 #include "engines/engine.hpp"
 #include "engines/native/cuts/separator.hpp"
 
@@ -41,6 +39,5 @@ struct Options {
 [[nodiscard]] std::vector<Preset> presets();
 [[nodiscard]] Options read_options(const Settings& settings, const Model& model);
 
-#define TUNE(name, value) ([] { static const double v = std::getenv(#name) ? std::atof(std::getenv(#name)) : (value); return v; }())
 
 }  // namespace dejamip::native

@@ -62,7 +62,7 @@ Presolve presolve_level(Presolve asked, const Model& model) {
 }
 
 std::optional<Stage> presolved(Stage stage, Presolve level, const Deadline& deadline) {
-  if (level == Presolve::off) return stage;
+  if (level == Presolve::off || deadline.expired()) return stage;
   const auto postsolver = std::make_shared<Postsolver>();
   Highs& highs = postsolver->highs;
   load(highs, stage.model);

@@ -19,7 +19,7 @@ int open_integers(const Model& model) {
 
 }  // namespace
 
-Root::Root(Worker& worker) : worker_(worker), model_(worker.goal.stage.model), first_cut_(model_.row_count()) {
+Root::Root(Worker& worker, double bound) : worker_(worker), model_(worker.goal.stage.model), first_cut_(model_.row_count()), bound_(bound) {
   worker.on_poll = [this] { worker_.report(worker_.tally, bound_, worker_.operations); };
 }
 
@@ -30,8 +30,8 @@ Root::Verdict Root::solve(bool may_restart) {
     bound_ = infinity;
     return Verdict::closed;
   }
-  lp_ = std::make_unique<Lp>(model_, first_cut_);
-  if (!lp_->simplex.start([&] { worker_.collect_operations(lp()); return worker_.must_stop(); })) {
+  lp_ = std::make_unique<Lp>(model_, first_cut_, worker_);
+  if (!lp_->simplex.start([&] { return !worker_.may_go_on(lp()); })) {
     if (!worker_.stop) worker_.stop = Stop::gave_up;
     return Verdict::stopped;
   }
@@ -40,10 +40,10 @@ Root::Verdict Root::solve(bool may_restart) {
 
   // The first LP sets the scale of what the root may spend.
   const double effort = (worker_.operations + 2e5) * worker_.options.heuristic_share / 0.08;
-  run_heuristic(Heuristic::local_search, worker_, lp(), TUNE(LS, 1) * effort);
-  run_heuristic(Heuristic::upward_dive, worker_, lp(), TUNE(DV, 2) * effort);
+  run_heuristic(Heuristic::local_search, worker_, lp(), effort);
+  run_heuristic(Heuristic::upward_dive, worker_, lp(), 2 * effort);
   if (!optimise() || !cut()) return ended();
-  const double budget = TUNE(RN, 2) * (effort + TUNE(CO, 0.3) * cut_operations_ * worker_.options.heuristic_share / 0.08);
+  const double budget = 2 * (effort + 0.3 * cut_operations_ * worker_.options.heuristic_share / 0.08);
   if (model_.row_count() > first_cut_) run_heuristic(Heuristic::upward_dive, worker_, lp(), budget);
   run_heuristic(Heuristic::rens, worker_, lp(), budget);
   for (const Heuristic heuristic : {Heuristic::pseudocost_dive, Heuristic::lock_dive})
@@ -52,7 +52,9 @@ Root::Verdict Root::solve(bool may_restart) {
     if (!run_heuristic(Heuristic::rins, worker_, lp(), budget)) break;
   if (!optimise()) return ended();
   fix_columns();
-  return may_restart && open_integers(model_) < (1 - restart_share) * integers ? Verdict::restart : Verdict::branch;
+  if (may_restart && open_integers(model_) < (1 - restart_share) * integers && !worker_.must_stop()) return Verdict::restart;
+  replace_cuts({});  // Makes the fixings part of the problem, so that no open node need store them.
+  return Verdict::branch;
 }
 
 /// Takes the implied bounds of integers, and of continuous columns that have none: proofs and cuts need them.
@@ -80,7 +82,6 @@ bool Root::optimise() {
   const LpStatus status = worker_.solve(lp_->simplex);
   if (status == LpStatus::failed && !worker_.stop) worker_.stop = Stop::gave_up;
   bound_ = std::max(bound_, status == LpStatus::pruned ? lp().proven_bound() : lp_->simplex.certify());
-  if (TUNE(V, 0)) fprintf(stderr, "root %g (%g) rows %d cols %d nnz %zu k %d, %.2f ms ops, %.2f ms\n", bound_, lp().objective(), lp_->problem.rows, lp_->problem.columns, lp_->problem.nonzeros, lp().kernel_size(), worker_.operations / 1e6, worker_.goal.task.limits.deadline.elapsed() * 1e3);
   return status == LpStatus::optimal && bound_ < worker_.cutoff;
 }
 
@@ -92,9 +93,14 @@ bool Root::cut() {
   const Basis first_basis = lp().basis();
   Separator separator(model_, options.cuts);
   double separated = 0;
-  const auto share_closed = [&] { return (lp().objective() - first) / (worker_.cutoff - first); };
+  // Cuts slow every later pivot, and must close the more of the gap the more they have enlarged the LP.
+  const auto size = [&] { return (1.0 + lp_->problem.nonzeros) * (1 + lp().kernel_size()); };
+  const auto fall_short = [&, first_size = size()](double leniency) {
+    const double due = leniency * options.cut_payoff * std::clamp(size() / first_size - 1, 0.05, 1.0);
+    return worker_.cutoff < infinity && lp().objective() - first < due * (worker_.cutoff - first);
+  };
   bool open = true;
-  for (int round = 0, stalls = 0; open && round < options.cut_rounds && stalls < 3 && !worker_.must_stop(); ++round) {
+  for (int round = 0, stalls = 0; open && round < options.cut_rounds && stalls < 5 && !worker_.must_stop(); ++round) {
     fix_columns();
     const SparseMatrix multipliers = tableau_multipliers();
     if (multipliers.size() == 0) break;
@@ -106,16 +112,16 @@ bool Root::cut() {
     open = optimise();
     const double rise = lp().objective() - before;
     const double scale = std::min(worker_.cutoff - lp().objective(), lp().objective() - first);
-    stalls = rise > TUNE(STALL, 0.02) * scale + 1e-7 * lp_->problem.cost_unit ? 0 : stalls + 1;
-    if (worker_.cutoff < infinity && round >= 1 && share_closed() < options.cut_payoff * std::min(1.0, 0.1 * (round + 1))) break;
+    stalls = rise > 0.02 * scale + 1e-7 * lp_->problem.cost_unit ? 0 : stalls + 1;
+    if (round >= 6 && fall_short(std::min(1.0, 0.1 * round))) break;
   }
   if (open && model_.row_count() > first_cut_) {
-    if (worker_.cutoff < infinity && share_closed() < options.cut_payoff) {
+    if (fall_short(1)) {
       Model uncut = worker_.goal.stage.model;
       uncut.lower = model_.lower;
       uncut.upper = model_.upper;
       model_ = std::move(uncut);
-      lp_ = std::make_unique<Lp>(model_, first_cut_);
+      lp_ = std::make_unique<Lp>(model_, first_cut_, worker_);
       lp_->simplex.load(first_basis);
     } else {
       replace_cuts({});
@@ -160,7 +166,7 @@ void Root::replace_cuts(const std::vector<Cut>& fresh) {
   for (const Cut& cut : fresh) model_.add_row(-infinity, cut.entries, cut.upper);
   old_row.resize(model_.row_count(), -1);
   std::iota(same_column.begin(), same_column.end(), 0);
-  auto next = std::make_unique<Lp>(model_, first_cut_);
+  auto next = std::make_unique<Lp>(model_, first_cut_, worker_);
   next->simplex.adopt(lp(), same_column.data(), old_row.data());
   lp_ = std::move(next);
   worker_.tally.events[cuts_added] += fresh.size();

@@ -15,7 +15,8 @@ class Root {
     stopped,  ///< The worker says why.
   };
 
-  explicit Root(Worker& worker);
+  /// `bound` is known already, from before a restart.
+  Root(Worker& worker, double bound);
   [[nodiscard]] Verdict solve(bool may_restart);
 
   /// The stage's model with the cuts and the tightened bounds.
@@ -27,7 +28,7 @@ class Root {
  private:
   /// The LP of one round of cuts.
   struct Lp {
-    Lp(const Model& model, int first_cut) : problem(make_root(model, first_cut, workspace)), simplex(problem, workspace) {}
+    Lp(const Model& model, int first_cut, const Worker& worker) : workspace{.deadline = worker.deadline}, problem(make_root(model, first_cut, workspace)), simplex(problem, workspace) {}
     Workspace workspace;
     Problem problem;
     Simplex simplex;
@@ -44,7 +45,7 @@ class Root {
   Model model_;
   const int first_cut_;
   std::unique_ptr<Lp> lp_;
-  double bound_ = -infinity;
+  double bound_;
   double cut_operations_ = 0;
 };
 

@@ -164,7 +164,9 @@ void Simplex::load(const Basis& basis) {
   clear_basis(0);
   std::vector<int> columns = basis.columns, open_rows = basis.rows;
   std::ranges::stable_sort(columns, {}, [&](int j) { return problem_.column[j].entries.size(); });
+  for (const int j : basis.at_upper) direction_[j] = -1;
   for (const int j : columns) {
+    if (now_->slots % 64 == 63 && workspace_.deadline != nullptr && workspace_.deadline->expired()) break;
     compute_column(j);
     std::fill_n(column_, rows_, 0.0);
     accumulate(column_, problem_.column[j], 1);
@@ -230,6 +232,8 @@ void Simplex::adopt(const Simplex& other, const int* other_column, const int* ot
 Basis Simplex::basis() const {
   Basis basis{.rows = {tight_, tight_ + now_->slots}};
   std::ranges::copy_if(basic_columns(), std::back_inserter(basis.columns), [](int j) { return j >= 0; });
+  for (int j = 0; j < problem_.columns; ++j)
+    if (direction_[j] < 0 && reduced_cost_[j] >= -dual_tolerance_) basis.at_upper.push_back(j);
   return basis;
 }
 

@@ -48,17 +48,20 @@ T* gather(const T* values, const int* index, int count, Arena& arena) {
   return result;
 }
 
-/// The geometric mean of the nonzero costs, but not so small that the largest one's rounding would show.
-double typical_cost(std::span<const double> costs) {
-  double logs = 0, largest = 0;
+void set_cost_scales(Problem& problem, std::span<const double> costs) {
+  double logs = 0, least = infinity, largest = 0;
   int count = 0;
   for (const double cost : costs) {
     if (cost == 0) continue;
     logs += std::ilogb(cost);
+    least = std::min(least, std::abs(cost));
     largest = std::max(largest, std::abs(cost));
     ++count;
   }
-  return count == 0 ? 1 : std::max(std::exp2(logs / count), 1e-5 * largest);
+  if (count == 0) return;
+  const double unit = problem.cost_unit = std::max(std::exp2(logs / count), 1e-5 * largest);
+  // As tight as the peers' absolute 1e-7 where rounding allows, and never enough to hide a cost of the model.
+  problem.cost_tolerance = std::min({1e-8 * unit, std::max(1e-7, 1e-11 * unit), std::max(1e-9, 1e-3 * least)});
 }
 
 }  // namespace
@@ -80,7 +83,7 @@ Problem make_root(const Model& model, int first_cut, Workspace& workspace) {
   std::iota(identity, identity + std::max(n, m), 0);
   root.root_column = root.root_row = identity;
   root.offset = model.offset;
-  root.cost_unit = typical_cost(model.cost);
+  set_cost_scales(root, model.cost);
   root.cost = gather(model.cost.data(), identity, n, arena);
   root.box = {gather(model.lower.data(), identity, n, arena), gather(model.upper.data(), identity, n, arena)};
 
@@ -106,7 +109,7 @@ Problem make_root(const Model& model, int first_cut, Workspace& workspace) {
 
 Problem restrict_to(const Problem& parent, Box box, const int* position, const int* slot, Workspace& workspace) {
   Arena& arena = workspace.arena;
-  Problem child{.offset = parent.offset, .cost_unit = parent.cost_unit, .parent = &parent, .parent_box = box};
+  Problem child{.offset = parent.offset, .cost_unit = parent.cost_unit, .cost_tolerance = parent.cost_tolerance, .parent = &parent, .parent_box = box};
 
   struct Activity {
     double fixed, least, most;

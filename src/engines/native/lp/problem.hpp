@@ -5,12 +5,14 @@
 #include "dejamip/model.hpp"
 #include "engines/native/lp/arena.hpp"
 #include "engines/native/lp/kernels.hpp"
+#include "model/deadline.hpp"
 
 namespace dejamip::native {
 
 /// What one thread computes with.
 struct Workspace {
   Arena arena;
+  const Deadline* deadline = nullptr;  ///< Lets a long inversion end early, with part of its basis.
   Kernels kernels = select_kernels();
   /// Counted steps, weighted to about a nanosecond each. Every budget is in these, so that runs repeat.
   double operations = 0;
@@ -34,7 +36,9 @@ struct Problem {
   int first_cut = 0;  ///< Rows from here on are cuts, which may be dropped.
   std::size_t nonzeros = 0;
   double offset = 0;
-  double cost_unit = 1;  ///< A typical cost, which scales the dual tolerances.
+  double cost_unit = 1;  ///< A typical cost.
+  /// A reduced cost below this counts as zero where a proof would otherwise need an infinite bound.
+  double cost_tolerance = 1e-8;
   const double* cost = nullptr;
   Box box;
   const double *row_lower = nullptr, *row_upper = nullptr;

@@ -60,7 +60,7 @@ LpStatus Simplex::solve(double cutoff, int pivot_limit, double tolerance) {
         violated = value_[leaving];
         continue;
       }
-      if (proves_infeasible(leaving, sign)) return LpStatus::pruned;
+      if (proves_infeasible(leaving, sign, infeasibility)) return LpStatus::pruned;
       if (now_->age > 0) {
         refactor();
         continue;
@@ -207,7 +207,7 @@ void Simplex::perturb() {
   const int length = columns_ + now_->slots;
   for (int v = 0; v < length; ++v) {
     noise = noise * 1664525 + 1013904223;
-    reduced_cost_[v] += direction_[v] * 500 * dual_tolerance_ * (1 + 0x1p-32 * noise);
+    reduced_cost_[v] += direction_[v] * 5e-7 * problem_.cost_unit * (1 + 0x1p-32 * noise);
   }
   now_->perturbed = true;
   workspace_.operations += length;

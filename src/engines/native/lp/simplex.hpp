@@ -18,6 +18,7 @@ enum class LpStatus {
 /// As many basic columns as tight rows.
 struct Basis {
   std::vector<int> columns, rows;
+  std::vector<int> at_upper;  ///< Nonbasic columns at their upper bound, where no reduced cost says so.
 };
 
 /// A bounded dual simplex with steepest-edge pricing and a bound-flipping ratio test.
@@ -129,7 +130,7 @@ class Simplex {
   bool refresh_duals();
   [[nodiscard]] double prove(const double* cost, int extra_row, double extra_multiplier, double tolerance);
   [[nodiscard]] bool proves_cutoff(int leaving, double dual_step, double cutoff);
-  [[nodiscard]] bool proves_infeasible(int leaving, double sign);
+  [[nodiscard]] bool proves_infeasible(int leaving, double sign, double infeasibility);
 
   /// out += weight line. A dense line waits for flush().
   void accumulate(double* out, const Line& line, double weight) {

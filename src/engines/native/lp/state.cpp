@@ -12,7 +12,7 @@ Simplex::Simplex(const Problem& problem, Workspace& workspace)
       columns_(padded(problem.columns)),
       rows_(padded(problem.rows)),
       capacity_(padded(std::max(1, std::min(problem.columns, problem.rows)))),
-      dual_tolerance_(1e-9 * problem.cost_unit) {
+      dual_tolerance_(0.1 * problem.cost_tolerance) {
   Arena& arena = workspace.arena;
   const std::size_t nonbasic = columns_ + capacity_, basic = rows_ + capacity_;
 

@@ -72,7 +72,7 @@ bool Simplex::refresh_duals() {
     double& cost = reduced_cost_[v];
     double way = std::abs(cost) > dual_tolerance_ ? std::copysign(1.0, cost) : direction_[v] < 0 ? -1 : 1;
     if (std::isinf(way > 0 ? lower : upper)) {
-      feasible &= std::abs(cost) <= 10 * dual_tolerance_;
+      feasible &= std::abs(cost) <= problem_.cost_tolerance;
       cost = 0;
       way = std::isinf(way > 0 ? upper : lower) ? 0 : -way;
     }
@@ -120,20 +120,21 @@ double Simplex::prove(const double* cost, int extra_row, double extra_multiplier
 
 double Simplex::certify() {
   std::copy_n(reduced_cost_ + columns_, now_->slots, duals_);
-  return proven_bound_ = problem_.offset + prove(problem_.cost, -1, 0, 10 * dual_tolerance_);
+  return proven_bound_ = problem_.offset + prove(problem_.cost, -1, 0, problem_.cost_tolerance);
 }
 
 /// Whether the duals after a step along the row of `leaving` prove the cutoff.
 bool Simplex::proves_cutoff(int leaving, double dual_step, double cutoff) {
   for (int t = 0; t < now_->slots; ++t) duals_[t] = reduced_cost_[columns_ + t] - dual_step * row_[columns_ + t];
-  proven_bound_ = problem_.offset + prove(problem_.cost, leaving < rows_ ? leaving : -1, dual_step, 10 * dual_tolerance_);
+  proven_bound_ = problem_.offset + prove(problem_.cost, leaving < rows_ ? leaving : -1, dual_step, problem_.cost_tolerance);
   return proven_bound_ >= cutoff;
 }
 
 /// Whether the row of `leaving` is a Farkas proof: a positive bound on the zero objective.
-bool Simplex::proves_infeasible(int leaving, double sign) {
+bool Simplex::proves_infeasible(int leaving, double sign, double infeasibility) {
   for (int t = 0; t < now_->slots; ++t) duals_[t] = -sign * row_[columns_ + t];
-  if (prove(nullptr, leaving < rows_ ? leaving : -1, sign, 1e-9) <= primal_tolerance) return false;
+  // What is ignored could make up for the infeasibility only in a column beyond 1e8.
+  if (prove(nullptr, leaving < rows_ ? leaving : -1, sign, std::min(1e-9, 1e-8 * infeasibility)) <= primal_tolerance) return false;
   proven_bound_ = infinity;
   return true;
 }

@@ -7,9 +7,9 @@
 namespace dejamip::native {
 namespace {
 
-/// Solves the neighbourhood as a model of its own, with presolve and cuts, which a weak relaxation needs.
-void solve_sub_mip(Worker& worker, const Simplex& lp, std::span<const OpenNode::Change> changes, double until) {
-  Model model = lp.problem().to_model(lp.box());
+/// Solves a neighbourhood as a model of its own, with presolve and cuts, which a weak relaxation needs.
+void solve_sub_mip(Worker& worker, std::span<const OpenNode::Change> changes, double until) {
+  Model model = worker.goal.stage.model;
   for (const auto& [j, lower, upper] : changes) {
     model.lower[j] = lower;
     model.upper[j] = upper;
@@ -26,34 +26,48 @@ void solve_sub_mip(Worker& worker, const Simplex& lp, std::span<const OpenNode::
   const Limits limits{task.limits.deadline, {task.limits.gap.relative, task.limits.gap.absolute, offset}, unlimited, task.limits.memory_bytes / 2, (until - worker.operations) / operations_per_work};
   const Outcome outcome = solve({.model = model, .incumbents = found, .limits = limits, .cutoff = worker.cutoff - offset, .seed = worker.seed++}, options);
   worker.operations += outcome.work * operations_per_work;
-  if (const auto best = found.best()) worker.offer(lp.problem().lift(best->x.data()));
+  if (const auto best = found.best()) worker.offer(best->x);
 }
 
-/// Searches what is left when each integer column is confined to what `range` gives for its LP value, provided
-/// that this fixes enough of them to make the search much easier.
+/// Confines each of the first `integers` columns to what `range` gives for it. Nothing if that fixes too few of them
+/// to make the search much easier.
 template <class Range>
-void search_neighbourhood(Worker& worker, const Simplex& lp, Event event, double until, const Range& range) {
-  const auto [lower, upper] = lp.box();
+std::vector<OpenNode::Change> confine(int integers, Box box, const Range& range) {
   std::vector<OpenNode::Change> changes;
   int open = 0, fixed = 0;
-  for (int j = 0; j < lp.problem().integers; ++j) {
-    if (lower[j] == upper[j]) continue;
+  for (int j = 0; j < integers; ++j) {
+    if (box.lower[j] == box.upper[j]) continue;
     ++open;
-    const auto [low, high] = range(lp.problem().root_column[j], lp.value(j));
-    if (low > upper[j] || high < lower[j]) continue;
-    changes.push_back({j, std::max(low, lower[j]), std::min(high, upper[j])});
+    const auto [low, high] = range(j);
+    if (low > box.upper[j] || high < box.lower[j]) continue;
+    changes.push_back({j, std::max(low, box.lower[j]), std::min(high, box.upper[j])});
     fixed += low == high;
   }
-  if (fixed < 0.3 * open) return;
-  ++worker.tally.events[event];
+  if (fixed < 0.3 * open) changes.clear();
+  return changes;
+}
+
+/// Searches the neighbourhood that `range` gives for each root column and its value in the LP.
+template <class Range>
+void search_neighbourhood(Worker& worker, const Simplex& lp, Event event, double until, const Range& range) {
   const Problem& problem = lp.problem();
+  const Model& model = worker.goal.stage.model;
   const bool weak = problem.rows > problem.first_cut || problem.integers < problem.columns;
-  if (weak && worker.options.presolve != Presolve::off && until - worker.operations > TUNE(REC, 1e7)) return solve_sub_mip(worker, lp, changes, until);
-  // Gains among so many fixings would mislead the main search.
-  Pseudocosts unspoilt = worker.pseudocosts;
-  if (worker.options.diving) Search::run_errand(worker, lp, changes, {(worker.operations + until) / 2, Dive::upward});
-  Search::run_errand(worker, lp, changes, {until});
-  worker.pseudocosts = std::move(unspoilt);
+  if (weak && worker.options.presolve != Presolve::off && until - worker.operations > 1e7) {
+    const std::vector<double> x = problem.lift(lp.point().data());
+    const auto changes = confine(model.integer_count(), {model.lower.data(), model.upper.data()}, [&](int j) { return range(j, x[j]); });
+    if (changes.empty()) return;
+    solve_sub_mip(worker, changes, until);
+  } else {
+    const auto changes = confine(problem.integers, lp.box(), [&](int j) { return range(problem.root_column[j], lp.value(j)); });
+    if (changes.empty()) return;
+    // Gains among so many fixings would mislead the main search.
+    Pseudocosts unspoilt = worker.pseudocosts;
+    if (worker.options.diving) Search::run_errand(worker, lp, changes, {(worker.operations + until) / 2, Dive::upward});
+    Search::run_errand(worker, lp, changes, {until});
+    worker.pseudocosts = std::move(unspoilt);
+  }
+  ++worker.tally.events[event];
 }
 
 void run(Heuristic heuristic, Worker& worker, const Simplex& lp, double operations) {
@@ -101,17 +115,19 @@ bool run_heuristic(Heuristic heuristic, Worker& worker, const Simplex& lp, doubl
   const double start = worker.operations, before = worker.best;
   run(heuristic, worker, lp, operations);
   worker.tally.heuristics += worker.operations - start;
-  if (TUNE(V, 0)) fprintf(stderr, "heur %d: %.2f of %.2f ms -> %g%s\n", (int)heuristic, (worker.operations - start) / 1e6, operations / 1e6, worker.best, worker.best < before ? " *" : "");
   return worker.best < before;
 }
 
-bool run_due_heuristic(Worker& worker, const Simplex& lp) {
+bool run_due_heuristic(Worker& worker, const Simplex& lp, bool at_best_bound) {
   static constexpr std::array turns{Heuristic::rins, Heuristic::guided_dive, Heuristic::rens, Heuristic::pseudocost_dive, Heuristic::rins, Heuristic::upward_dive, Heuristic::local_search, Heuristic::lock_dive};
+  if (!at_best_bound && worker.operations < worker.next_heuristic) return false;
+  worker.next_heuristic = worker.operations + 1e6;
   const double success = (4.0 + 4 * worker.heuristic_wins) / (8 + worker.heuristic_turn);
   const double share = worker.options.heuristic_share * std::clamp(2 * success, 0.2, 3.0) * (worker.guide.empty() ? 3 : 1);
   const double credit = share * worker.operations - worker.tally.heuristics;
-  const double budget = 20 * worker.setup_cost + 0.005 * worker.operations;
-  if (credit < 0.2 * budget) return false;
+  const double budget = 10 * worker.setup_cost + 0.02 * worker.operations;
+  // A node with a good bound is the better place to start from, and worth a wait.
+  if (credit < (at_best_bound ? 0.2 : 0.7) * budget) return false;
   const bool won = run_heuristic(turns[worker.heuristic_turn++ % turns.size()], worker, lp, budget);
   worker.heuristic_wins += won;
   return won;

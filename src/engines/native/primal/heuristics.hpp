@@ -10,6 +10,6 @@ enum class Heuristic { local_search, upward_dive, rins, pseudocost_dive, guided_
 bool run_heuristic(Heuristic heuristic, Worker& worker, const Simplex& lp, double operations);
 
 /// Runs the next heuristic in turn if they have had less than their share of the work, which grows while they win.
-bool run_due_heuristic(Worker& worker, const Simplex& lp);
+bool run_due_heuristic(Worker& worker, const Simplex& lp, bool at_best_bound);
 
 }  // namespace dejamip::native

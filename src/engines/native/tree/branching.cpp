@@ -25,7 +25,7 @@ double Search::score(const Candidate& candidate) const {
   double product = 1;
   for (const bool up : {false, true}) {
     const double dead_ends = pseudocosts.dead_end_rate(problem_.root_column[candidate.column], up);
-    product *= candidate.gain[up] + unit * (TUNE(EPS, 1e-3) + TUNE(DEAD, 0.5) * dead_ends);
+    product *= candidate.gain[up] + unit * (1e-3 + 0.5 * dead_ends);
   }
   return product;
 }
@@ -60,7 +60,7 @@ std::optional<Search::Split> Search::choose_split(const Node& node) {
   const double start = worker_.operations;
 
   // Strong branching may take as long as the rest of the search, and more while the tree is young.
-  const bool affordable = worker_.tally.branching < TUNE(SBS, 0.5) * worker_.operations + TUNE(SB0, 30) * worker_.setup_cost;
+  const bool affordable = worker_.tally.branching < 0.4 * worker_.operations + 10 * worker_.setup_cost;
   const int reliability = options.branching == Branching::strong ? std::numeric_limits<int>::max()
                           : options.branching == Branching::pseudocost || !exact() || !affordable ? 0 : options.reliability;
   const auto unreliable = [&](const Candidate& c) { return pseudocosts.trials(problem_.root_column[c.column]) < reliability; };
@@ -79,7 +79,7 @@ std::optional<Search::Split> Search::choose_split(const Node& node) {
     candidates.resize(std::min<std::size_t>(candidates.size(), options.lookahead));
     for (Candidate& candidate : candidates) {
       const auto penalties = lp_.penalties(candidate.column);
-      for (const bool up : {false, true}) candidate.gain[up] = TUNE(PW, 0) * candidate.gain[up] + std::min(penalties[up], std::min(1e12, worker_.cutoff - lp_.objective()));
+      for (const bool up : {false, true}) candidate.gain[up] = 0.5 * candidate.gain[up] + std::min(penalties[up], std::min(1e12, worker_.cutoff - lp_.objective()));
       candidate.score = score(candidate);
     }
     any_unreliable = false;

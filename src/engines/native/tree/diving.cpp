@@ -59,8 +59,8 @@ void Search::dive() {
     fix_by_reduced_costs();
     if (!propagate() || shrink({.expected_work = errand.until - worker_.operations})) return;
 
-    const double affordable = TUNE(PACE, 0.3) * (errand.until - worker_.operations) / errand.step_cost;
-    auto batch = static_cast<std::size_t>(std::ceil(roundings.size() / std::max(TUNE(AFF, 1.0), affordable)));
+    const double affordable = 0.3 * (errand.until - worker_.operations) / errand.step_cost;
+    auto batch = static_cast<std::size_t>(std::ceil(roundings.size() / std::max(1.0, affordable)));
     const double start = worker_.operations;
     const Checkpoint checkpoint = save();  // Never released: it ends with this search.
     for (bool flipped = false; !round_all(std::span(roundings).first(batch)) || !solves(); batch = (batch + 2) / 3) {

@@ -20,7 +20,7 @@ Domain::Domain(const Problem& problem, Workspace& workspace) : problem_(problem)
   state_bytes_ = problem.columns * sizeof(Bounds) + sides * sizeof(Side);
   bounds_ = reinterpret_cast<Bounds*>(arena.take<std::byte>(state_bytes_));
   sides_ = reinterpret_cast<Side*>(bounds_ + problem.columns);
-  tolerance_ = arena.take<double>(problem.rows);
+  rounding_ = arena.take<double>(problem.rows);
   queue_ = arena.take<int>(sides);
   queued_ = arena.filled(sides, false);
   changed_ = arena.take<int>(problem.columns);
@@ -50,7 +50,7 @@ Domain::Domain(const Problem& problem, Workspace& workspace) : problem_(problem)
     above.reach = below.reach = static_cast<float>(reach);
     sides_[2 * i] = above;
     sides_[2 * i + 1] = below;
-    tolerance_[i] = feasibility_tolerance + 1e-13 * magnitude;
+    rounding_[i] = 1e-14 * magnitude;
     wake(2 * i);
     wake(2 * i + 1);
   }
@@ -73,7 +73,10 @@ void Domain::shift(int column, double before, double after, bool upper) {
     const bool negated = (value > 0) == upper;
     Side& side = sides_[2 * i + negated];
     side.slack -= (negated ? -value : value) * distance;
-    side.unbounded -= appears;
+    if (appears) {
+      --side.unbounded;
+      rounding_[i] = std::max(rounding_[i], 1e-14 * std::abs(value * after));
+    }
     wake(2 * i + negated);
   }
   workspace_.operations += 5 + 2.0 * entries.size();
@@ -88,7 +91,8 @@ void Domain::tighten(int column, double lower, double upper) {
 
 bool Domain::scan(int side) {
   const Side state = sides_[side];
-  const double sign = side % 2 == 0 ? 1 : -1, tolerance = tolerance_[side / 2];
+  const double sign = side % 2 == 0 ? 1 : -1, rounding = rounding_[side / 2];
+  const double tolerance = feasibility_tolerance + 10 * rounding;
   if (state.unbounded == 0 && state.slack < -tolerance) return false;
   const auto entries = problem_.row[side / 2].entries;
   const double slack = state.unbounded == 0 ? std::max(state.slack, 0.0) : state.slack;
@@ -105,7 +109,7 @@ bool Domain::scan(int side) {
     if (j < problem_.integers) {
       cap = std::floor(cap + tolerance / size);
     } else {
-      cap = state.unbounded == 0 && slack <= 1e-11 ? from : cap + 1e-9 / size;
+      cap = state.unbounded == 0 && slack + rounding <= 1e-10 ? from : cap + (1e-9 + rounding) / size;
       if (to - cap < 0.1 * (std::isfinite(to - from) ? to - from : 1 + std::abs(cap))) continue;
     }
     if (cap >= to || std::abs(cap) > huge) continue;

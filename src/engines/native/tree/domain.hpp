@@ -42,7 +42,7 @@ class Domain {
   Bounds* bounds_;
   Side* sides_;  ///< Row i's upper side is 2i, and its lower side, negated, 2i + 1. They follow bounds_ in memory.
   std::size_t state_bytes_;
-  double* tolerance_;
+  double* rounding_;  ///< How far each row's slacks may have drifted.
   int *queue_, *changed_;
   bool *queued_, *listed_;
   int queue_front_ = 0, queue_size_ = 0, changed_count_ = 0;

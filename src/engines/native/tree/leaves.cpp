@@ -40,6 +40,7 @@ void Search::put_off(const Node& node) {
   open.fixed.shrink_to_fit();
   open.basis = lp_.basis();
   for (int& j : open.basis.columns) j = problem_.root_column[j];
+  for (int& j : open.basis.at_upper) j = problem_.root_column[j];
   for (int& i : open.basis.rows) i = problem_.root_row[i];
   worker_.operations += 500 + 8.0 * root->columns;
   worker_.queue.push(std::move(open));

@@ -22,7 +22,7 @@ struct OpenNode {
 
   [[nodiscard]] std::size_t bytes() const {
     return 2 * sizeof(OpenNode) + changes.capacity() * sizeof(Change) +
-           (fixed.capacity() + basis.columns.capacity() + basis.rows.capacity()) * sizeof(int);
+           (fixed.capacity() + basis.columns.capacity() + basis.rows.capacity() + basis.at_upper.capacity()) * sizeof(int);
   }
 };
 

@@ -26,6 +26,16 @@ Search::Search(Worker& worker, Trip& trip, const Simplex& parent)
   lp_.adopt(parent, problem_.parent_column, problem_.parent_row);
 }
 
+void Search::begin(Worker& worker, const Simplex& root, double bound) {
+  Trip trip{.first_bound = bound};
+  const double start = worker.operations;
+  Search search(worker, trip, root);
+  // Until a node has been resumed, guess that each column of the kernel takes a pass over the rows and the inverse.
+  const double kernel = root.kernel_size();
+  worker.setup_cost = worker.operations - start + kernel * (300 + 3 * root.problem().rows + 0.02 * kernel * kernel);
+  search.explore({.bound = bound});
+}
+
 void Search::resume(Worker& worker, const Problem& root, const OpenNode& node) {
   const double start = worker.operations;
   const Arena::Scope scope(worker.arena);
@@ -37,29 +47,32 @@ void Search::resume(Worker& worker, const Problem& root, const OpenNode& node) {
     lower[change.column] = change.lower;
     upper[change.column] = change.upper;
   }
-  int *position = worker.arena.filled(root.columns, -1), *slot = worker.arena.filled(root.rows, -1);
-  for (const int j : node.basis.columns) position[j] = 0;
-  for (const int i : node.basis.rows) slot[i] = 0;
+  constexpr int in_basis = 0, nonbasic = -1, at_upper = -2;
+  int *column_role = worker.arena.filled(root.columns, nonbasic), *row_role = worker.arena.filled(root.rows, nonbasic);
+  for (const int j : node.basis.columns) column_role[j] = in_basis;
+  for (const int j : node.basis.at_upper) column_role[j] = at_upper;
+  for (const int i : node.basis.rows) row_role[i] = in_basis;
 
   Trip trip{.first_depth = node.depth, .first_bound = node.bound};
-  Search search(worker, trip, root, {lower, upper}, position, slot);
+  Search search(worker, trip, root, {lower, upper}, column_role, row_role);
   Basis basis;
   for (int j = 0; j < search.problem_.columns; ++j)
-    if (position[search.problem_.parent_column[j]] == 0) basis.columns.push_back(j);
+    if (const int role = column_role[search.problem_.parent_column[j]]; role != nonbasic)
+      (role == in_basis ? basis.columns : basis.at_upper).push_back(j);
   for (int i = 0; i < search.problem_.rows; ++i)
-    if (slot[search.problem_.parent_row[i]] == 0) basis.rows.push_back(i);
+    if (row_role[search.problem_.parent_row[i]] == in_basis) basis.rows.push_back(i);
   search.lp_.load(basis);
 
   const double cost = worker.operations - start;
-  worker.setup_cost = worker.setup_cost == 0 ? cost : 0.9 * worker.setup_cost + 0.1 * cost;
+  worker.setup_cost = 0.8 * worker.setup_cost + 0.2 * cost;
   worker.tally.setups += cost;
   ++worker.tally.events[jumps];
-  worker.tally.nodes -= node.depth > 0;  // It was counted before it was put off.
+  --worker.tally.nodes;  // It was counted before it was put off.
   search.explore({node.depth, node.weight, node.bound});
 }
 
 void Search::run_errand(Worker& worker, const Simplex& lp, std::span<const OpenNode::Change> changes, Errand errand) {
-  Trip trip{.errand = &errand, .fresh = false};
+  Trip trip{.errand = &errand};
   Search search(worker, trip, lp);
   const Problem& problem = search.problem_;
   const std::span kept(problem.parent_column, problem.columns);
@@ -111,7 +124,7 @@ std::optional<Search::Split> Search::examine(Node& node) {
   worker_.tally.nodes += exact();
   worker_.operations += 60;
   while (bound_node(node)) {
-    if (std::exchange(trip_.fresh, false) && run_due_heuristic(worker_, lp_)) continue;
+    if (exact() && run_due_heuristic(worker_, lp_, std::exchange(trip_.fresh, false))) continue;
     list_candidates(feasibility_tolerance);
     if (worker_.candidates.empty()) return finish_integral(node);
     if (worker_.options.rounding) round_by_locks();
@@ -174,9 +187,9 @@ bool Search::bound_node(Node& node) {
 /// Searches the node's subtree on a smaller copy of the problem, if that promises to repay the copying.
 bool Search::shrink(const Node& node) {
   const int kept = lp_.free_columns();
-  if (kept > TUNE(SHR, 0.7) * problem_.columns || padded(kept + lp_.kernel_size() / 4) >= padded(problem_.columns)) return false;
+  if (kept > 0.7 * problem_.columns || padded(kept + lp_.kernel_size() / 4) >= padded(problem_.columns)) return false;
   const double cost = 2000 + 10.0 * problem_.nonzeros * kept / problem_.columns + 10.0 * (problem_.rows + problem_.columns) + lp_.kernel_size() * lp_.kernel_size();
-  if (node.expected_work < TUNE(SHC, 8) * cost) return false;
+  if (node.expected_work < 8 * cost) return false;
   const auto [lower, upper] = lp_.box();
   const auto fixed_basics = std::ranges::count_if(lp_.basic_columns(), [&](int j) { return j >= 0 && lower[j] == upper[j]; });
   if (kept + fixed_basics > 0.85 * problem_.columns) return false;
@@ -186,21 +199,23 @@ bool Search::shrink(const Node& node) {
   return true;
 }
 
-/// Putting a node off costs a setup when it is resumed, and leaving a path puts off about a node for each level.
-/// So a jump begins only when the credit covers the path, and then takes every node that is far from the best.
+/// A node that is put off costs a setup if it is ever resumed, and leaving a path puts off about one for each level.
+/// So a jump begins only while setups, past and likely, are within their share, and then takes every poor node.
 bool Search::should_put_off(const Node& node) {
   const int length = node.depth - trip_.first_depth;
   if (length == 0) return false;
   if (length >= longest_path || worker_.arena.bytes_in_use() > worker_.arena_limit / 2) return true;
   if (!exact()) return false;
   if (worker_.round_is_over()) return true;
-  const double credit = worker_.jump_credit + worker_.options.jump_share * worker_.operations;
-  if (!trip_.unwinding && !(credit > length * worker_.setup_cost * (worker_.cutoff < infinity ? 1 : 10))) return false;
+  if (!worker_.may_jump) return false;
+  const double debt = 0.1 * worker_.setup_cost * (worker_.waiting_elsewhere + worker_.queue.size() + length);
+  const double share = worker_.options.jump_share * (worker_.cutoff < infinity ? 1 : 0.3);
+  if (!trip_.unwinding && worker_.tally.setups + debt > share * worker_.operations) return false;
   const double best = std::min({trip_.first_bound, worker_.rival_bound});
   const double room = worker_.cutoff < infinity ? worker_.cutoff - best : problem_.cost_unit;
-  if (!(node.bound > best + TUNE(THETA, 0.25) * room)) return false;
-  worker_.jump_credit -= worker_.setup_cost;
-  return trip_.unwinding = true;
+  const bool far = node.bound > best + 0.1 * room;
+  trip_.unwinding |= far;
+  return far;
 }
 
 void Search::learn(const Node& node, std::optional<double> objective) {

@@ -29,7 +29,8 @@ class Search {
     double distance = 0, parent_objective = 0;
   };
 
-  /// Searches below an open node. What is left for later goes to the worker's queue.
+  /// Search below the solved root, and below an open node. What is left for later goes to the worker's queue.
+  static void begin(Worker& worker, const Simplex& root, double bound);
   static void resume(Worker& worker, const Problem& root, const OpenNode& node);
   /// Runs a heuristic search below `lp` with some of its columns confined.
   static void run_errand(Worker& worker, const Simplex& lp, std::span<const OpenNode::Change> changes, Errand errand);

@@ -18,29 +18,31 @@ constexpr std::int64_t largest_queue_bytes = std::int64_t{128} << 20;
 constexpr double longest_round = 1e8;
 constexpr int nodes_dealt = 500;
 
-void work_through_queue(Worker& worker, const Problem& root, std::size_t queue_limit) {
+void work_through_queue(Worker& worker, const Simplex& root, std::size_t queue_limit) {
   const double others = worker.rival_bound;
-  const bool jumps = worker.jump_credit > -infinity;
   do {
     if (worker.queue.empty()) return;
     const OpenNode node = worker.queue.pop();
     if (node.bound >= worker.cutoff) {
       worker.tally.closed_weight += node.weight;
       worker.tally.closed_bound = std::min(worker.tally.closed_bound, node.bound);
-      worker.jump_credit += worker.setup_cost;  // It was paid for, and never needed.
       continue;
     }
     if (worker.queue.bytes() > queue_limit) worker.round_end = 0;
     worker.active_bound = node.bound;
-    if (jumps) worker.rival_bound = std::min(others, worker.queue.best_bound());
-    Search::resume(worker, root, node);
+    if (worker.may_jump) worker.rival_bound = std::min(others, worker.queue.best_bound());
+    if (node.depth == 0) {
+      Search::begin(worker, root, node.bound);
+    } else {
+      Search::resume(worker, root.problem(), node);
+    }
     worker.active_bound = infinity;
   } while (!worker.round_is_over() && !worker.must_stop());
 }
 
 class Tree {
  public:
-  Tree(Worker& lead, const Problem& root)
+  Tree(Worker& lead, const Simplex& root)
       : lead_(lead), root_(root), task_(lead.goal.task), queue_limit_(std::min(largest_queue_bytes, task_.limits.memory_bytes / 8)) {}
 
   void run(OpenNode first) {
@@ -71,7 +73,7 @@ class Tree {
 
  private:
   void hire() {
-    lead_.arena_limit /= task_.threads;
+    lead_.arena_limit = std::min<std::size_t>(lead_.arena_limit, task_.limits.memory_bytes / 2 / task_.threads);
     for (int k = 1; k < task_.threads; ++k) {
       Worker& helper = helpers_.emplace_back(lead_.goal, lead_.seed + 1000003 * k, lead_.arena_limit);
       helper.pseudocosts = lead_.pseudocosts;
@@ -90,16 +92,17 @@ class Tree {
   bool play_round(double quantum) {
     const bool jumps = lead_.options.jump_share > 0 && queue_.bytes() < queue_limit_;
     queue_.set_deepest_first(!jumps);
-    std::vector<double> credits;
     for (Worker* worker : crew_) {
       worker->catch_up();
       worker->queue.set_deepest_first(!jumps);
       worker->round_end = worker->operations + quantum;
-      credits.push_back(worker->jump_credit);
-      if (!jumps) worker->jump_credit = -infinity;
+      worker->may_jump = jumps;
     }
     for (int k = 0; k < nodes_dealt * crew_.size() && !queue_.empty(); ++k) crew_[k % crew_.size()]->queue.push(queue_.pop());
-    for (Worker* worker : crew_) worker->rival_bound = jumps ? queue_.best_bound() : infinity;
+    for (Worker* worker : crew_) {
+      worker->rival_bound = jumps ? queue_.best_bound() : infinity;
+      worker->waiting_elsewhere = queue_.size() / crew_.size();
+    }
 
     round_called_ = false;
     const auto work = [&](std::size_t k) {
@@ -119,7 +122,6 @@ class Tree {
       Worker& worker = *crew_[k];
       ran_dry |= worker.queue.empty();
       while (!worker.queue.empty()) queue_.push(worker.queue.pop());
-      if (!jumps) worker.jump_credit = credits[k];
       if (worker.stop && !lead_.stop) lead_.stop = worker.stop;
       helpers_operations += k > 0 ? worker.operations : 0;
       helpers_nodes += k > 0 ? worker.tally.nodes : 0;
@@ -140,7 +142,7 @@ class Tree {
   }
 
   Worker& lead_;
-  const Problem& root_;
+  const Simplex& root_;
   const Task& task_;
   const std::size_t queue_limit_;
   const double operation_limit_ = lead_.operation_limit;
@@ -154,8 +156,8 @@ class Tree {
 
 }  // namespace
 
-void search_tree(Worker& lead, const Problem& root, Basis basis, double bound) {
-  Tree(lead, root).run({.bound = bound, .basis = std::move(basis)});
+void search_tree(Worker& lead, const Simplex& root, double bound) {
+  Tree(lead, root).run({.bound = bound});
   lead.round_called = nullptr;
 }
 

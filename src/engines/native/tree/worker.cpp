@@ -21,6 +21,7 @@ Worker::Worker(const Goal& goal, unsigned seed, std::size_t arena_limit)
       arena_limit(arena_limit),
       cutoff(goal.cutoff(infinity)),
       indices(padded(goal.stage.model.column_count())) {
+  deadline = &goal.task.limits.deadline;
   catch_up();
 }
 
@@ -42,9 +43,13 @@ void Worker::catch_up() {
   guide = goal.guide();
 }
 
+double Worker::overall_bound(const Tally& all, double open_bound) const {
+  return std::min(earlier_bound, goal.round_up(std::min({open_bound, all.closed_bound, all.abandoned_bound})));
+}
+
 void Worker::report(const Tally& all, double open_bound, double all_operations) const {
   if (!goal.task.hooks.on_progress) return;
-  const double bound = goal.round_up(std::min({open_bound, all.closed_bound, all.abandoned_bound}));
+  const double bound = overall_bound(all, open_bound);
   goal.task.hooks.on_progress({std::min(bound, goal.task.incumbents.objective()), all.nodes, all.closed_weight,
                                (earlier_operations + all_operations) / operations_per_work});
 }
@@ -60,16 +65,20 @@ void Worker::collect_operations(const Simplex& lp) {
   if (&lp.workspace() != this) operations += std::exchange(lp.workspace().operations, 0);
 }
 
+bool Worker::may_go_on(const Simplex& lp) {
+  collect_operations(lp);
+  // An inverse needs several times its own size, for the vectors that pivots leave behind.
+  if (6 * sizeof(double) * lp.kernel_size() * lp.kernel_size() > arena_limit) stop = Stop::gave_up;
+  if (operations >= next_poll_) poll();
+  return !stop;
+}
+
 LpStatus Worker::solve(Simplex& lp, double until) {
   const std::int64_t before = lp.pivots();
   const int batch = 20;
   LpStatus status = lp.solve(cutoff, batch);
   for (int left = 1000 + 30 * (lp.problem().rows + lp.problem().columns); status == LpStatus::pivot_limit; left -= batch) {
-    collect_operations(lp);
-    // An inverse needs several times its own size, for the vectors that pivots leave behind.
-    if (6 * sizeof(double) * lp.kernel_size() * lp.kernel_size() > arena_limit) stop = Stop::gave_up;
-    if (operations >= next_poll_) poll();
-    if (operations >= until || stop) break;
+    if (!may_go_on(lp) || operations >= until) break;
     status = left < 0 ? LpStatus::failed : lp.solve(cutoff, batch);
   }
   collect_operations(lp);

@@ -44,6 +44,7 @@ struct Worker : Workspace {
   bool listens = true;
 
   double earlier_operations = 0;  ///< Of presolve and earlier restarts.
+  double earlier_bound = infinity;  ///< Of what earlier restarts cut off, rounded by their own objective steps.
   std::function<void()> on_poll;
   double operation_limit = infinity;
   std::int64_t node_limit = unlimited;
@@ -54,8 +55,10 @@ struct Worker : Workspace {
   const std::atomic<bool>* round_called = nullptr;
   double active_bound = infinity;  ///< Of the open node that it is searching below.
   double rival_bound = infinity;  ///< The best bound among the nodes that other queues hold.
-  double jump_credit = 0;         ///< Operations that may still go into jumps.
+  std::size_t waiting_elsewhere = 0;  ///< This worker's share of their number.
+  bool may_jump = false;
   double setup_cost = 0;          ///< Of loading a node, as a running mean.
+  double next_heuristic = 0;  ///< The operations at which to look again whether one is due.
   int heuristic_turn = 0, heuristic_wins = 0;
 
   /// Scratch for the node at hand.
@@ -71,6 +74,8 @@ struct Worker : Workspace {
   /// Offers a point of the root's model; returns its value if it is feasible.
   std::optional<double> offer(std::vector<double> x);
   void catch_up();
+  /// The bound on the whole model, given the least one among the open nodes.
+  [[nodiscard]] double overall_bound(const Tally& all, double open_bound) const;
   /// Tells the task's hook how the whole search stands.
   void report(const Tally& all, double open_bound, double all_operations) const;
   /// Cheap enough for every node: it reads the clock only now and then.
@@ -82,8 +87,8 @@ struct Worker : Workspace {
   [[nodiscard]] bool round_is_over() const {
     return operations >= round_end || (round_called != nullptr && round_called->load(std::memory_order_relaxed));
   }
-  /// Books the work of an LP that has a workspace of its own.
-  void collect_operations(const Simplex& lp);
+  /// For the middle of a long LP: false if the search must stop, or the LP has outgrown its memory.
+  [[nodiscard]] bool may_go_on(const Simplex& lp);
   /// Solves to the end. Gives pivot_limit only if the search must stop or `until` operations are reached.
   [[nodiscard]] LpStatus solve(Simplex& lp, double until = infinity);
 
@@ -110,6 +115,8 @@ struct Worker : Workspace {
 
  private:
   void poll();
+  /// Books the work of an LP that has a workspace of its own.
+  void collect_operations(const Simplex& lp);
   double next_poll_ = 0;
 };
 
