@@ -1,5 +1,6 @@
-// The choice of engine without a policy. The native engine goes first on all but large models, and keeps the task
-// for as long as it makes headway. Checks fall at counted work, not at clock times, so that the choice repeats.
+// The choice of engine without a policy. The native engine goes first on all but large models, and keeps the
+// task for as long as it makes headway. Checks fall at counted work, not at clock times, so that the choice
+// repeats.
 #include <algorithm>
 #include <optional>
 
@@ -30,7 +31,8 @@ class Headway {
     const double closed = (now.explored - explored_) / (1 - explored_);
     // The longer it has run, the more it must show for the last doubling.
     const bool promising = closed > std::min(0.1, 0.01 * work) || (gap < 0.75 * gap_ && gap_ < infinity);
-    const bool young = work < 2 * first_check ? now.bound > -infinity : work < 4 * first_check && now.nodes > 50;
+    const bool young =
+        work < 2 * first_check ? now.bound > -infinity : work < 4 * first_check && now.nodes > 50;
     next_check_ = 2 * work;
     explored_ = now.explored;
     gap_ = gap;
@@ -44,7 +46,8 @@ class Headway {
 };
 
 bool worth_a_probe(const Model& model) {
-  return model.row_count() <= (model.integer_count() == 0 ? most_lp_rows : most_rows) && model.rows.nonzeros() <= most_nonzeros;
+  return model.row_count() <= (model.integer_count() == 0 ? most_lp_rows : most_rows) &&
+         model.rows.nonzeros() <= most_nonzeros;
 }
 
 Search probe(const Task& task) {
@@ -70,12 +73,15 @@ Search run_auto(const Task& task) {
     if (search.conclusive() || task.limits.deadline.expired()) return search;
   }
 
-  // HiGHS has the stronger LP and heuristics for flows and schedules; SCIP the stronger reasoning on integers.
+  // HiGHS has the stronger LP and heuristics for flows and schedules; SCIP the stronger reasoning on
+  // integers.
   const bool mostly_continuous = 2 * model.integer_count() <= model.column_count();
   const Engine& peer = mostly_continuous ? highs_engine() : scip_engine();
-  if (task.threads == 1 || task.deterministic || model.integer_count() == 0) return continue_on(peer, task, std::move(search));
+  if (task.threads == 1 || task.deterministic || model.integer_count() == 0)
+    return continue_on(peer, task, std::move(search));
   const bool brisk = search.given_up.empty() && search.outcome.nodes > brisk_nodes * search.outcome.work;
-  const Entrant rival = brisk ? Entrant{native_engine(), {}, task.threads - 1} : Entrant{mostly_continuous ? scip_engine() : highs_engine()};
+  const Entrant rival = brisk ? Entrant{native_engine(), {}, task.threads - 1}
+                              : Entrant{mostly_continuous ? scip_engine() : highs_engine()};
   return race(task, {peer}, rival, std::move(search));
 }
 

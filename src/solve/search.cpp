@@ -9,6 +9,7 @@
 
 #include "engines/verdict.hpp"
 #include "solve/leak_guard.hpp"
+#include "solve/rays.hpp"
 
 namespace dejamip {
 namespace {
@@ -39,6 +40,12 @@ Search run_on(const Engine& engine, const Task& task) {
     if (engine.supports(task.model)) search.outcome = run_guarded(engine, task);
   } catch (const std::bad_alloc&) {
     search.outcome.stop = Stop::memory;  // The engine's memory is free again, and the incumbents are intact.
+  }
+  const bool presolved_by_highs = &engine != &scip_engine() && task.model.integer_count() > 0;
+  if (search.outcome.stop == Stop::finished && task.incumbents.best() && presolved_by_highs &&
+      may_have_improving_ray(task)) {
+    search.outcome.stop = Stop::gave_up;
+    search.outcome.bound = -infinity;
   }
   if (search.outcome.stop == Stop::gave_up) search.given_up = {&engine};
   return search;

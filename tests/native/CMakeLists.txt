@@ -1,1 +1,1 @@
-dejamip_test(native USES engines families)
+dejamip_test(native USES solve families)

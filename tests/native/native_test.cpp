@@ -9,6 +9,7 @@
 
 #include "engines/native/lp/kernels.hpp"
 #include "families/families.hpp"
+#include "solve/search.hpp"
 #include "support/oracle.hpp"
 
 namespace dejamip {
@@ -34,7 +35,7 @@ Answer run(const Engine& engine, const Model& model, const std::function<void(Ta
   Incumbents incumbents(model);
   Task task{model, incumbents, {.gap = {0, 1e-6}}};
   if (adjust) adjust(task);
-  Answer answer{engine.run(task), incumbents.objective()};
+  Answer answer{run_on(engine, task).outcome, incumbents.objective()};
   if (const auto best = incumbents.best()) answer.x = best->x;
   return answer;
 }
@@ -43,12 +44,14 @@ Answer run_native(const Model& model, const Settings& settings = {}) {
   return run(native_engine(), model, [&](Task& task) { task.settings = settings; });
 }
 
-/// Every third seed has the defaults. Of the others, half go without presolve, which solves most tiny models alone.
+/// Every third seed has the defaults. Of the others, half go without presolve, which solves most tiny models
+/// alone.
 Settings random_settings(unsigned seed) {
   Settings settings;
   if (seed % 3 == 0) return settings;
   std::mt19937 random(seed);
-  for (const Knob& knob : native_engine().knobs) settings[knob.name] = knob.values[random() % knob.values.size()];
+  for (const Knob& knob : native_engine().knobs)
+    settings[knob.name] = knob.values[random() % knob.values.size()];
   if (seed % 3 == 1) settings["presolve"] = "off";
   return settings;
 }
@@ -86,38 +89,61 @@ TEST(NativeEngine, AgreesWithEnumeration) {
     expect_optimum(answer, optimum_by_enumeration(model).value_or(infinity));
     add(counts, answer.outcome);
   }
-  for (const char* event : {"pivots", "cuts", "propagations", "cost fixings", "strong probes"}) EXPECT_GT(counts[event], 0) << event;
+  for (const char* event : {"pivots", "cuts", "propagations", "cost fixings", "strong probes"})
+    EXPECT_GT(counts[event], 0) << event;
+}
+
+Model mixed_model(unsigned seed) {
+  const int columns = 15 + seed % 31, rows = 5 + seed % 17;
+  return random_model(seed, {columns, rows, seed % 10 == 9 ? 1 : 0.35, seed % 2 == 0, seed % 5 < 2});
 }
 
 TEST(NativeEngine, AgreesWithThePeersOnMixedModels) {
   Counts counts;
-  unsigned declined = 0;
+  const auto lean = [](Task& task) {
+    task.settings = scip_engine().presets.at(1).settings;
+    task.limits.deadline = Deadline(3);  // SCIP can loop for ever on an unbounded model.
+  };
   for (unsigned seed = 0; seed < seeds(); ++seed) {
     SCOPED_TRACE(seed);
-    const int columns = 15 + seed % 31, rows = 5 + seed % 17;
-    const Model model = random_model(seed, {columns, rows, seed % 10 == 9 ? 1 : 0.35, seed % 2 == 0, seed % 5 < 2});
+    const Model model = mixed_model(seed);
     const Answer answer = run_native(model, random_settings(seed));
     add(counts, answer.outcome);
-    const auto lean = [](Task& task) { task.settings = scip_engine().presets.at(1).settings; };
     Answer peer = run(scip_engine(), model, lean);
     if (peer.outcome.stop == Stop::unbounded_or_empty) {
+      ++counts["unbounded"];
       EXPECT_FALSE(answer.outcome.stop == Stop::finished && answer.objective < infinity);
     } else if (answer.outcome.stop == Stop::gave_up) {
-      ++declined;
+      ++counts["left to a peer"];
       EXPECT_LE(answer.outcome.bound, peer.objective + 1e-5);
     } else {
       // A peer can be wrong too; then the other one must side with us.
-      if (std::abs(peer.objective - answer.objective) > 1e-5 * (1 + std::abs(answer.objective))) peer = run(highs_engine(), model);
+      if (peer.outcome.stop != Stop::finished ||
+          std::abs(peer.objective - answer.objective) > 1e-5 * (1 + std::abs(answer.objective))) {
+        ++counts["second opinions"];
+        peer = run(highs_engine(), model);
+      }
       expect_optimum(answer, peer.objective);
     }
   }
-  EXPECT_LE(declined, seeds() / 50);
-  for (const char* event : {"restarts", "dives", "local searches", "rins", "rens"}) EXPECT_GT(counts[event], 0) << event;
+  EXPECT_LE(counts["left to a peer"], seeds() / 50);
+  for (const char* event : {"restarts", "dives", "local searches", "rins", "rens", "unbounded"})
+    EXPECT_GT(counts[event], 0) << event;
+  for (const char* event : {"unbounded", "left to a peer", "second opinions", "hand-overs"})
+    RecordProperty(event, counts[event]);
+}
+
+TEST(NativeEngine, PresolveDoesNotMakeAnUnboundedModelOptimal) {
+  const Model model = mixed_model(1584);  // HiGHS 1.15 finds an optimum of -188.7 here.
+  EXPECT_EQ(run(scip_engine(), model).outcome.stop, Stop::unbounded_or_empty);
+  for (const Engine* engine : {&native_engine(), &highs_engine()})
+    EXPECT_NE(run(*engine, model).outcome.stop, Stop::finished);
 }
 
 TEST(NativeEngine, EveryKnobValueKeepsTheOptimumOfRealFamilies) {
-  const std::vector<Model> models{family("knapsack", {3, 30}, 1), family("setcover", {120, 160}, 2), family("auctions", {30, 90}, 3),
-                                  family("netdesign", {7, 20, 5}, 4), family("indset", {70}, 5), family("lotsizing", {3, 6}, 6)};
+  const std::vector<Model> models{family("knapsack", {3, 30}, 1),  family("setcover", {120, 160}, 2),
+                                  family("auctions", {30, 90}, 3), family("netdesign", {7, 20, 5}, 4),
+                                  family("indset", {70}, 5),       family("lotsizing", {3, 6}, 6)};
   Counts counts;
   for (const Model& model : models) {
     const double optimum = run(highs_engine(), model).objective;
@@ -186,7 +212,8 @@ TEST_F(HardKnapsack, ATinyQueueStillFinishes) {
   expect_optimum(solve([](Task& task) {
                    task.limits.memory_bytes = 300'000;
                    task.settings = {{"nodes", "best-bound"}};
-                 }), alone.objective);
+                 }),
+                 alone.objective);
 }
 
 TEST_F(HardKnapsack, LimitsLeaveAValidBound) {
@@ -207,7 +234,8 @@ TEST_F(HardKnapsack, ACutoffAsksForStrictlyBetterSolutions) {
 
 TEST_F(HardKnapsack, MisleadingPseudocostsCostOnlyTime) {
   const Answer answer = solve([&](Task& task) {
-    for (int j = 0; j < model.column_count(); ++j) task.hooks.pseudocosts.push_back({j % 2 == 0 ? 50.0 + j : -1, j % 3 == 0 ? NAN : 70.0, 4, 4});
+    for (int j = 0; j < model.column_count(); ++j)
+      task.hooks.pseudocosts.push_back({j % 2 == 0 ? 50.0 + j : -1, j % 3 == 0 ? NAN : 70.0, 4, 4});
   });
   expect_optimum(answer, alone.objective);
   EXPECT_NE(answer.outcome.nodes, alone.outcome.nodes);
@@ -216,7 +244,8 @@ TEST_F(HardKnapsack, MisleadingPseudocostsCostOnlyTime) {
 TEST(NativeEngine, TheDebugModeStopsWhereAKnownOptimumIsCutOff) {
   const Model model = family("knapsack", {3, 25}, 2);
   const auto follow = [&](std::vector<double> x) {
-    native::Options options = native::read_options({{"presolve", "off"}, {"cuts", "off"}, {"heuristics", "off"}}, model);
+    native::Options options =
+        native::read_options({{"presolve", "off"}, {"cuts", "off"}, {"heuristics", "off"}}, model);
     options.known_optimum = std::move(x);
     Incumbents incumbents(model);
     return native::solve({model, incumbents}, options);

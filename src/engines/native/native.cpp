@@ -12,8 +12,8 @@ namespace {
 constexpr int most_restarts = 3;
 constexpr std::int64_t largest_arena_bytes = std::int64_t{2} << 30;
 constexpr std::array<const char*, event_count> event_names{
-    "pivots", "shrinks", "jumps", "strong probes", "propagations", "cost fixings", "hand-overs", "cuts", "restarts",
-    "roundings", "dives", "local searches", "rins", "rens"};
+    "pivots", "shrinks",  "jumps",     "strong probes", "propagations",   "cost fixings", "hand-overs",
+    "cuts",   "restarts", "roundings", "dives",         "local searches", "rins",         "rens"};
 
 void take_advice(Worker& worker) {
   const auto& advice = worker.goal.task.hooks.pseudocosts;
@@ -32,7 +32,8 @@ std::vector<Pseudocost> learned_pseudocosts(const Worker& worker) {
   std::vector<Pseudocost> result(worker.goal.task.model.column_count());
   const Pseudocosts& learned = worker.pseudocosts;
   for (int j = 0; const int origin : worker.goal.stage.origin) {
-    result[origin] = {learned.gain(j, false), learned.gain(j, true), learned.count(j, false), learned.count(j, true)};
+    result[origin] = {learned.gain(j, false), learned.gain(j, true), learned.count(j, false),
+                      learned.count(j, true)};
     ++j;
   }
   return result;
@@ -62,11 +63,13 @@ class Run {
     const double best = task_.incumbents.objective();
     if (outcome_.stop == Stop::finished) {
       outcome_.explored = 1;
-      if (best <= task_.cutoff && best < infinity) outcome_.bound = std::max(outcome_.bound, best - 0.999 * task_.limits.gap.allowance(best));
+      if (best <= task_.cutoff && best < infinity)
+        outcome_.bound = std::max(outcome_.bound, best - 0.999 * task_.limits.gap.allowance(best));
     }
     outcome_.nodes = tally_.nodes;
     outcome_.work = operations_ / operations_per_work;
-    for (int event = 0; event < event_count; ++event) outcome_.counts[event_names[event]] = tally_.events[event];
+    for (int event = 0; event < event_count; ++event)
+      outcome_.counts[event_names[event]] = tally_.events[event];
     return judge(task_, std::move(outcome_));
   }
 
@@ -85,7 +88,8 @@ class Run {
     take_advice(worker);
 
     Root root(worker, root_bound_);
-    const bool may_restart = options_.restarts && options_.presolve != Presolve::off && tally_.events[restarts] < most_restarts;
+    const bool may_restart =
+        options_.restarts && options_.presolve != Presolve::off && tally_.events[restarts] < most_restarts;
     const Root::Verdict verdict = root.solve(may_restart);
     const double root_bound = root.bound();
     if (verdict == Root::Verdict::branch) {
@@ -139,9 +143,10 @@ Outcome solve(const Task& task, const Options& options) {
 }  // namespace native
 
 const Engine& native_engine() {
-  static const Engine engine{"native", [](const Model& model) { return model.is_plain(); },
-                             [](const Task& task) { return native::solve(task, native::read_options(task.settings, task.model)); },
-                             native::knobs(), native::presets()};
+  static const Engine engine{
+      "native", [](const Model& model) { return model.is_plain(); },
+      [](const Task& task) { return native::solve(task, native::read_options(task.settings, task.model)); },
+      native::knobs(), native::presets()};
   return engine;
 }
 

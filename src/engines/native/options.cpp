@@ -41,7 +41,9 @@ std::vector<Preset> presets() {
 }
 
 Options read_options(const Settings& settings, const Model& model) {
-  const auto value = [&](std::string_view knob) -> const std::string& { return choice(native_engine(), settings, knob); };
+  const auto value = [&](std::string_view knob) -> const std::string& {
+    return choice(native_engine(), settings, knob);
+  };
   const auto on = [&](std::string_view knob) { return value(knob) == "on"; };
   // The result that stands where the knob's value stands in its list.
   const auto pick = [&]<class T>(std::string_view knob, std::initializer_list<T> results) {
@@ -56,8 +58,10 @@ Options read_options(const Settings& settings, const Model& model) {
       .propagation = pick("propagation", {!dense, false, true}),
       .cut_rounds = pick("cuts", {40, 0, 4, 100}),
       .cut_payoff = pick("cuts", {0.1, 0.0, 0.0, 0.0}),
-      .cuts = {on("gomory"), on("mir"), on("knapsack-cover"), on("flow-cover"), on("clique"), on("zero-half")},
-      .branching = pick("branching", {Branching::reliability, Branching::pseudocost, Branching::strong, Branching::penalty}),
+      .cuts = {on("gomory"), on("mir"), on("knapsack-cover"), on("flow-cover"), on("clique"),
+               on("zero-half")},
+      .branching = pick("branching", {Branching::reliability, Branching::pseudocost, Branching::strong,
+                                      Branching::penalty}),
       .reliability = std::stoi(value("reliability")),
       .strong_pivots = std::stoi(value("strong-pivots")),
       .lookahead = std::stoi(value("lookahead")),

@@ -39,5 +39,4 @@ struct Options {
 [[nodiscard]] std::vector<Preset> presets();
 [[nodiscard]] Options read_options(const Settings& settings, const Model& model);
 
-
 }  // namespace dejamip::native

@@ -30,7 +30,8 @@ Model to_model(HighsLp lp) {
   model.offset = lp.offset_;
   for (int j = 0; j < lp.num_col_; ++j) {
     const bool integer = !lp.integrality_.empty() && lp.integrality_[j] != HighsVarType::kContinuous;
-    model.add_column(lp.col_cost_[j], lp.col_lower_[j], lp.col_upper_[j], integer ? ColumnType::integer : ColumnType::continuous);
+    model.add_column(lp.col_cost_[j], lp.col_lower_[j], lp.col_upper_[j],
+                     integer ? ColumnType::integer : ColumnType::continuous);
   }
   std::vector<Entry> entries;
   for (int i = 0; i < lp.num_row_; ++i) {
@@ -47,8 +48,8 @@ Model to_model(HighsLp lp) {
 Presolve presolve_level(Presolve asked, const Model& model) {
   if (model.integer_count() == 0) return Presolve::off;
   if (asked != Presolve::automatic) return asked;
-  // HiGHS compares the columns of a row in pairs, which on wide models takes longer than our whole search. Those
-  // wait for a restart, when reduced costs have fixed most of their columns.
+  // HiGHS compares the columns of a row in pairs, which on wide models takes longer than our whole search.
+  // Those wait for a restart, when reduced costs have fixed most of their columns.
   double pairs = 0;
   for (int i = 0; i < model.row_count(); ++i) {
     const double open = std::ranges::count_if(model.rows[i], [&](const Entry& entry) {
@@ -69,13 +70,15 @@ std::optional<Stage> presolved(Stage stage, Presolve level, const Deadline& dead
   highs.changeObjectiveOffset(stage.model.offset);
   highs.setOptionValue("time_limit", deadline.remaining());
   if (level == Presolve::light)
-    highs.setOptionValue("presolve_rule_off", 1 << kPresolveRuleProbing | 1 << kPresolveRuleEnumeration | 1 << kPresolveRuleSparsify);
+    highs.setOptionValue("presolve_rule_off", 1 << kPresolveRuleProbing | 1 << kPresolveRuleEnumeration |
+                                                  1 << kPresolveRuleSparsify);
   highs.presolve();
 
   const HighsPresolveStatus status = highs.getModelPresolveStatus();
   if (status == HighsPresolveStatus::kInfeasible) return std::nullopt;
   if (status != HighsPresolveStatus::kReduced && status != HighsPresolveStatus::kReducedToEmpty) return stage;
-  Stage reduced{to_model(highs.getPresolvedLp()), [postsolver, outer = std::move(stage.expand)](std::vector<double> x) {
+  Stage reduced{to_model(highs.getPresolvedLp()),
+                [postsolver, outer = std::move(stage.expand)](std::vector<double> x) {
                   return outer((*postsolver)(std::move(x)));
                 }};
   for (const int j : std::span(highs.getPresolveOrigColsIndex(), reduced.model.column_count()))

@@ -13,13 +13,15 @@ constexpr double restart_share = 0.25;
 
 int open_integers(const Model& model) {
   int count = 0;
-  for (int j = 0; j < model.column_count(); ++j) count += model.is_integer(j) && model.lower[j] < model.upper[j];
+  for (int j = 0; j < model.column_count(); ++j)
+    count += model.is_integer(j) && model.lower[j] < model.upper[j];
   return count;
 }
 
 }  // namespace
 
-Root::Root(Worker& worker, double bound) : worker_(worker), model_(worker.goal.stage.model), first_cut_(model_.row_count()), bound_(bound) {
+Root::Root(Worker& worker, double bound)
+    : worker_(worker), model_(worker.goal.stage.model), first_cut_(model_.row_count()), bound_(bound) {
   worker.on_poll = [this] { worker_.report(worker_.tally, bound_, worker_.operations); };
 }
 
@@ -52,7 +54,8 @@ Root::Verdict Root::solve(bool may_restart) {
     if (!run_heuristic(Heuristic::rins, worker_, lp(), budget)) break;
   if (!optimise()) return ended();
   fix_columns();
-  if (may_restart && open_integers(model_) < (1 - restart_share) * integers && !worker_.must_stop()) return Verdict::restart;
+  if (may_restart && open_integers(model_) < (1 - restart_share) * integers && !worker_.must_stop())
+    return Verdict::restart;
   replace_cuts({});  // Makes the fixings part of the problem, so that no open node need store them.
   return Verdict::branch;
 }
@@ -100,7 +103,8 @@ bool Root::cut() {
     return worker_.cutoff < infinity && lp().objective() - first < due * (worker_.cutoff - first);
   };
   bool open = true;
-  for (int round = 0, stalls = 0; open && round < options.cut_rounds && stalls < 5 && !worker_.must_stop(); ++round) {
+  for (int round = 0, stalls = 0; open && round < options.cut_rounds && stalls < 5 && !worker_.must_stop();
+       ++round) {
     fix_columns();
     const SparseMatrix multipliers = tableau_multipliers();
     if (multipliers.size() == 0) break;
@@ -138,7 +142,8 @@ SparseMatrix Root::tableau_multipliers() const {
   for (const int j : lp().basic_columns()) {
     if (j < 0 || !model_.is_integer(j)) continue;
     const double fraction = lp().value(j) - std::floor(lp().value(j));
-    if (fraction > 1e-4 && fraction < 1 - 1e-4) promise.push_back({j, fraction * (1 - fraction) / lp().edge_weight(j)});
+    if (fraction > 1e-4 && fraction < 1 - 1e-4)
+      promise.push_back({j, fraction * (1 - fraction) / lp().edge_weight(j)});
   }
   std::ranges::stable_sort(promise, std::greater{}, &Entry::value);
   if (promise.size() > most_tableau_rows) promise.resize(most_tableau_rows);
@@ -156,7 +161,8 @@ SparseMatrix Root::tableau_multipliers() const {
 /// Drops the cuts that are slack, which stay in the separator's pool, and adds `fresh`.
 void Root::replace_cuts(const std::vector<Cut>& fresh) {
   const SparseMatrix rows = std::exchange(model_.rows, {});
-  const std::vector<double> lower = std::exchange(model_.row_lower, {}), upper = std::exchange(model_.row_upper, {});
+  const std::vector<double> lower = std::exchange(model_.row_lower, {}),
+                            upper = std::exchange(model_.row_upper, {});
   std::vector<int> old_row, same_column(model_.column_count());
   for (int i = 0; i < rows.size(); ++i) {
     if (i >= first_cut_ && lp().slots()[i] < 0) continue;

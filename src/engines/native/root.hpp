@@ -28,7 +28,10 @@ class Root {
  private:
   /// The LP of one round of cuts.
   struct Lp {
-    Lp(const Model& model, int first_cut, const Worker& worker) : workspace{.deadline = worker.deadline}, problem(make_root(model, first_cut, workspace)), simplex(problem, workspace) {}
+    Lp(const Model& model, int first_cut, const Worker& worker)
+        : workspace{.deadline = worker.deadline},
+          problem(make_root(model, first_cut, workspace)),
+          simplex(problem, workspace) {}
     Workspace workspace;
     Problem problem;
     Simplex simplex;

@@ -52,9 +52,10 @@ Stage arranged(Stage stage) {
   model.offset = old.offset;
   for (const int j : order) {
     const bool whole = old.is_integer(j);
-    place[j] = model.add_column(old.cost[j] * scale[j],
-                                whole ? std::ceil(old.lower[j] - feasibility_tolerance) : old.lower[j] / scale[j],
-                                whole ? std::floor(old.upper[j] + feasibility_tolerance) : old.upper[j] / scale[j], old.type[j]);
+    place[j] = model.add_column(
+        old.cost[j] * scale[j],
+        whole ? std::ceil(old.lower[j] - feasibility_tolerance) : old.lower[j] / scale[j],
+        whole ? std::floor(old.upper[j] + feasibility_tolerance) : old.upper[j] / scale[j], old.type[j]);
     result.origin.push_back(stage.origin[j]);
   }
   std::vector<Entry> entries;

@@ -71,7 +71,8 @@ class Arena {
     chunks_.push_back({std::make_unique_for_overwrite<CacheLine[]>(size), size, before});
     // Past its first chunk an arena is in heavy use, and small pages would cost a fault each.
     void* start = chunks_.back().lines.get();
-    if (std::size_t bytes = size * sizeof(CacheLine); before > 0 && std::align(huge_page, huge_page, start, bytes))
+    if (std::size_t bytes = size * sizeof(CacheLine);
+        before > 0 && std::align(huge_page, huge_page, start, bytes))
       madvise(start, bytes, MADV_HUGEPAGE);
   }
 

@@ -24,8 +24,9 @@ void Simplex::compute_column(int entering) {
   flush(by_position, now_->width);
 }
 
-/// Swaps two variables' roles, given the multipliers in row_ and the column in column_, and moves the entering
-/// one by `primal_step`. Updates the inverse, values and weights. Returns the pivot as the column sees it.
+/// Swaps two variables' roles, given the multipliers in row_ and the column in column_, and moves the
+/// entering one by `primal_step`. Updates the inverse, values and weights. Returns the pivot as the column
+/// sees it.
 double Simplex::exchange(int leaving, int entering, double pivot, double primal_step) {
   const bool row_leaves = leaving < rows_, column_enters = entering < columns_;
   const int position = !row_leaves ? leaving - rows_ : column_enters ? free_position() : -1;
@@ -79,11 +80,12 @@ double Simplex::exchange(int leaving, int entering, double pivot, double primal_
     if (std::abs(by_position[p]) + std::abs(product[p]) > negligible && basic_[p] >= 0)
       spread(problem_.column[basic_[p]], by_position[p], product[p]);
   kernels_.drain_pairs(reinterpret_cast<double*>(pairs_), column_, product_, rows_);
-  if (dense > 0) kernels_.combine_two(column_, product_, rows_, queued_, queued_weight_, second_weight_, dense);
+  if (dense > 0)
+    kernels_.combine_two(column_, product_, rows_, queued_, queued_weight_, second_weight_, dense);
   kernels_.advance(value_, weight_, column_, product_, rows_ + width, primal_step, pivot, leaving_weight);
   // A wider inverse lies in a slower cache.
-  workspace_.operations += 80 + touched * (2 + width * (0.1 + 2e-4 * width)) + dense * (1 + 0.09 * rows_) + 0.7 * sparse_entries +
-                           0.4 * rows_ + 3 * width;
+  workspace_.operations += 80 + touched * (2 + width * (0.1 + 2e-4 * width)) + dense * (1 + 0.09 * rows_) +
+                           0.7 * sparse_entries + 0.4 * rows_ + 3 * width;
 
   const double entering_weight = std::max(1e-6, leaving_weight / (pivot * pivot));
   weight_[leaving] = infinity;
@@ -115,7 +117,8 @@ double Simplex::exchange(int leaving, int entering, double pivot, double primal_
 }
 
 int Simplex::free_position() {
-  const int position = now_->slots == now_->width ? now_->width : std::find(basic_, basic_ + now_->width, -1) - basic_;
+  const int position =
+      now_->slots == now_->width ? now_->width : std::find(basic_, basic_ + now_->width, -1) - basic_;
   if (position == now_->width) widen(std::min(capacity_, padded(position + 1 + position / 8)));
   return position;
 }
@@ -155,7 +158,8 @@ void Simplex::clear_basis(int width) {
   std::fill_n(basic_, capacity_, -1);
   std::fill_n(weight_, problem_.rows, 1.0);
   std::fill(weight_ + problem_.rows, weight_ + rows_ + capacity_, infinity);
-  for (double* array : {value_ + rows_, lower_ + rows_, upper_ + rows_, reduced_cost_ + columns_, direction_ + columns_})
+  for (double* array :
+       {value_ + rows_, lower_ + rows_, upper_ + rows_, reduced_cost_ + columns_, direction_ + columns_})
     std::fill_n(array, capacity_, 0.0);
 }
 
@@ -240,7 +244,8 @@ Basis Simplex::basis() const {
 std::vector<Entry> Simplex::multipliers(int column) const {
   std::vector<Entry> result;
   for (int t = 0; t < now_->slots; ++t)
-    if (const double value = inverse_[t][position_[column]]; std::abs(value) > 1e-10) result.push_back({tight_[t], value});
+    if (const double value = inverse_[t][position_[column]]; std::abs(value) > 1e-10)
+      result.push_back({tight_[t], value});
   return result;
 }
 

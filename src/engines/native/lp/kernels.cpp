@@ -3,7 +3,8 @@
 #include <limits>
 
 // These add nothing for float64 over the set below them, and each costs compile time.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE)
+#define HWY_DISABLED_TARGETS \
+  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE)
 #define HWY_COMPILE_ALL_ATTAINABLE  // Keeps the scalar target, which the kernel benchmark compares against.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engines/native/lp/kernels.cpp"
@@ -56,7 +57,8 @@ HWY_INLINE void combine_into(double* const (&out)[Outputs], int length, const do
       for (int w = 0; w < Width; ++w) {
         const Vec piece = hn::Load(tag, vectors[k] + start + w * lanes);
         HWY_UNROLL(2)
-        for (int o = 0; o < Outputs; ++o) sum[o][w] = hn::MulAdd(hn::Set(tag, weights[o][k]), piece, sum[o][w]);
+        for (int o = 0; o < Outputs; ++o)
+          sum[o][w] = hn::MulAdd(hn::Set(tag, weights[o][k]), piece, sum[o][w]);
       }
     }
     HWY_UNROLL(2)
@@ -90,7 +92,8 @@ void drain_pairs(double* pairs, double* first, double* second, int length) {
 void dots(double* out, const double* const* vectors, int count, const double* x, int length) {
   for (int k = 0; k < count; ++k) {
     Vec sum = hn::Zero(tag);
-    for (int i = 0; i < length; i += lanes) sum = hn::MulAdd(hn::Load(tag, vectors[k] + i), hn::Load(tag, x + i), sum);
+    for (int i = 0; i < length; i += lanes)
+      sum = hn::MulAdd(hn::Load(tag, vectors[k] + i), hn::Load(tag, x + i), sum);
     out[k] = hn::ReduceSum(tag, sum);
   }
 }
@@ -147,7 +150,8 @@ void advance(double* value, double* weight, const double* column, const double* 
              double step, double pivot, double leaving_weight) {
   const Vec inverse = hn::Set(tag, 1 / pivot), least = hn::Set(tag, 1e-6);
   for (int i = 0; i < length; i += lanes) {
-    const Vec entry = hn::Load(tag, column + i), ratio = hn::Mul(entry, inverse), cross = hn::Load(tag, product + i);
+    const Vec entry = hn::Load(tag, column + i), ratio = hn::Mul(entry, inverse),
+              cross = hn::Load(tag, product + i);
     hn::Store(hn::MulAdd(entry, hn::Set(tag, step), hn::Load(tag, value + i)), tag, value + i);
     const Vec change = hn::MulSub(ratio, hn::Set(tag, leaving_weight), hn::Add(cross, cross));
     hn::Store(hn::Max(least, hn::MulAdd(ratio, change, hn::Load(tag, weight + i))), tag, weight + i);
@@ -206,7 +210,8 @@ BoxMinimum box_minimum(const double* cost, const double* lower, const double* up
   Vec sum = hn::Zero(tag), magnitude = hn::Zero(tag);
   for (int j = 0; j < length; j += lanes) {
     const Vec c = hn::Load(tag, cost + j);
-    const Vec x = hn::IfThenElse(hn::Gt(c, hn::Zero(tag)), hn::Load(tag, lower + j), hn::Load(tag, upper + j));
+    const Vec x =
+        hn::IfThenElse(hn::Gt(c, hn::Zero(tag)), hn::Load(tag, lower + j), hn::Load(tag, upper + j));
     const auto ignored = hn::And(hn::IsInf(x), hn::Le(hn::Abs(c), hn::Set(tag, tolerance)));
     const Vec term = hn::IfThenZeroElse(ignored, hn::Mul(c, x));
     sum = hn::Add(sum, term);
@@ -229,8 +234,8 @@ int exceeding(const double* cost, const double* lower, const double* upper, int 
 }  // namespace
 
 Kernels target_kernels() {
-  return {combine,    combine_two, drain_pairs, dots,      eliminate, most_infeasible, advance, find_breakpoints,
-          take_group, box_minimum, exceeding, hwy::TargetName(HWY_TARGET)};
+  return {combine, combine_two,      drain_pairs, dots,        eliminate, most_infeasible,
+          advance, find_breakpoints, take_group,  box_minimum, exceeding, hwy::TargetName(HWY_TARGET)};
 }
 
 }  // namespace dejamip::native::HWY_NAMESPACE

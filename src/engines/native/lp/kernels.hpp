@@ -36,7 +36,8 @@ struct Kernels {
   /// product += sum_k weights[k] from[k], and to[k] = from[k] - weights[k] column. `to[k]` may be `from[k]`.
   void (*eliminate)(const double* const* from, double* const* to, const double* weights, int count,
                     const double* column, double* product, int length);
-  /// The index with the largest (distance outside its bounds)^2 / weight, or -1 if none is outside by `tolerance`.
+  /// The index with the largest (distance outside its bounds)^2 / weight, or -1 if none is outside by
+  /// `tolerance`.
   int (*most_infeasible)(const double* value, const double* lower, const double* upper, const double* weight,
                          int length, double tolerance);
   /// value += step column, and the steepest-edge recurrence with r = column / pivot:

@@ -61,7 +61,8 @@ void set_cost_scales(Problem& problem, std::span<const double> costs) {
   if (count == 0) return;
   const double unit = problem.cost_unit = std::max(std::exp2(logs / count), 1e-5 * largest);
   // As tight as the peers' absolute 1e-7 where rounding allows, and never enough to hide a cost of the model.
-  problem.cost_tolerance = std::min({1e-8 * unit, std::max(1e-7, 1e-11 * unit), std::max(1e-9, 1e-3 * least)});
+  problem.cost_tolerance =
+      std::min({1e-8 * unit, std::max(1e-7, 1e-11 * unit), std::max(1e-9, 1e-3 * least)});
 }
 
 }  // namespace
@@ -107,9 +108,14 @@ Problem make_root(const Model& model, int first_cut, Workspace& workspace) {
   return root;
 }
 
-Problem restrict_to(const Problem& parent, Box box, const int* position, const int* slot, Workspace& workspace) {
+Problem restrict_to(const Problem& parent, Box box, const int* position, const int* slot,
+                    Workspace& workspace) {
   Arena& arena = workspace.arena;
-  Problem child{.offset = parent.offset, .cost_unit = parent.cost_unit, .cost_tolerance = parent.cost_tolerance, .parent = &parent, .parent_box = box};
+  Problem child{.offset = parent.offset,
+                .cost_unit = parent.cost_unit,
+                .cost_tolerance = parent.cost_tolerance,
+                .parent = &parent,
+                .parent_box = box};
 
   struct Activity {
     double fixed, least, most;
@@ -137,7 +143,8 @@ Problem restrict_to(const Problem& parent, Box box, const int* position, const i
   int *kept_rows = arena.take<int>(parent.rows), *new_row = arena.filled(parent.rows, -1);
   auto *lower = arena.take<double>(parent.rows), *upper = arena.take<double>(parent.rows);
   for (int i = 0; i < parent.rows; ++i) {
-    const double low = parent.row_lower[i] - activity[i].fixed, high = parent.row_upper[i] - activity[i].fixed;
+    const double low = parent.row_lower[i] - activity[i].fixed,
+                 high = parent.row_upper[i] - activity[i].fixed;
     if (slot[i] < 0 && activity[i].least >= low - 1e-9 && activity[i].most <= high + 1e-9) continue;
     child.first_cut += i < parent.first_cut;
     lower[child.rows] = low;
@@ -151,7 +158,8 @@ Problem restrict_to(const Problem& parent, Box box, const int* position, const i
   child.root_column = gather(parent.root_column, kept_columns, child.columns, arena);
   child.root_row = gather(parent.root_row, kept_rows, child.rows, arena);
   child.cost = gather(parent.cost, kept_columns, child.columns, arena);
-  child.box = {gather(box.lower, kept_columns, child.columns, arena), gather(box.upper, kept_columns, child.columns, arena)};
+  child.box = {gather(box.lower, kept_columns, child.columns, arena),
+               gather(box.upper, kept_columns, child.columns, arena)};
   child.row_lower = lower;
   child.row_upper = upper;
 
@@ -181,7 +189,8 @@ Model Problem::to_model(Box bounds) const {
   Model model;
   model.offset = offset;
   for (int j = 0; j < columns; ++j)
-    model.add_column(cost[j], bounds.lower[j], bounds.upper[j], j < integers ? ColumnType::integer : ColumnType::continuous);
+    model.add_column(cost[j], bounds.lower[j], bounds.upper[j],
+                     j < integers ? ColumnType::integer : ColumnType::continuous);
   for (int i = 0; i < first_cut; ++i) model.add_row(row_lower[i], row[i].entries, row_upper[i]);
   return model;
 }

@@ -29,8 +29,9 @@ struct Box {
   const double *lower = nullptr, *upper = nullptr;
 };
 
-/// A minimisation laid out for the simplex method, in an arena: integer columns first, rows scaled by powers of
-/// two. It is either a root, made from a model, or a restriction of its parent to the columns that are not fixed.
+/// A minimisation laid out for the simplex method, in an arena: integer columns first, rows scaled by powers
+/// of two. It is either a root, made from a model, or a restriction of its parent to the columns that are not
+/// fixed.
 struct Problem {
   int columns = 0, rows = 0, integers = 0;
   int first_cut = 0;  ///< Rows from here on are cuts, which may be dropped.
@@ -58,11 +59,12 @@ struct Problem {
 /// The power of two by which a root multiplies a row.
 [[nodiscard]] double row_scale(std::span<const Entry> row);
 
-/// `model` is a plain minimisation whose integer columns come first, and whose rows from `first_cut` on are cuts.
+/// `model` is a plain minimisation whose integer columns come first, and whose rows from `first_cut` on are
+/// cuts.
 [[nodiscard]] Problem make_root(const Model& model, int first_cut, Workspace& workspace);
 
-/// Leaves out the columns that `box` fixes and the rows that cannot bind in it. Columns with position >= 0 and
-/// rows with slot >= 0, which make up a basis, stay. `box` must outlive the result.
+/// Leaves out the columns that `box` fixes and the rows that cannot bind in it. Columns with position >= 0
+/// and rows with slot >= 0, which make up a basis, stay. `box` must outlive the result.
 [[nodiscard]] Problem restrict_to(const Problem& parent, Box box, const int* position, const int* slot,
                                   Workspace& workspace);
 

@@ -42,7 +42,8 @@ LpStatus Simplex::solve(double cutoff, int pivot_limit, double tolerance) {
       if (certify() >= cutoff) return LpStatus::pruned;
       ++failed_proofs;
     }
-    const int leaving = kernels_.most_infeasible(value_, lower_, upper_, weight_, rows_ + now_->width, tolerance);
+    const int leaving =
+        kernels_.most_infeasible(value_, lower_, upper_, weight_, rows_ + now_->width, tolerance);
     if (leaving < 0) {
       if (!now_->perturbed || ++cleanups > 3) return LpStatus::optimal;
       refresh_duals();
@@ -68,7 +69,8 @@ LpStatus Simplex::solve(double cutoff, int pivot_limit, double tolerance) {
       if (step.entering < 0) return LpStatus::failed;
     }
     // Half of all nodes end here, and never pay for their last pivot.
-    if (now_->objective + step.gain >= cutoff && !now_->perturbed && proves_cutoff(leaving, sign * step.length, cutoff))
+    if (now_->objective + step.gain >= cutoff && !now_->perturbed &&
+        proves_cutoff(leaving, sign * step.length, cutoff))
       return LpStatus::pruned;
 
     if (!pivot(leaving, sign, step) || now_->age > 400 + 3 * now_->slots) refactor();
@@ -127,9 +129,9 @@ void Simplex::compute_row(int leaving) {
   flush(row_, columns_);
 }
 
-/// The dual objective is concave and piecewise linear in the step, with first slope `infeasibility`. Passing a
-/// breakpoint flips its variable and lowers the slope by pivot x range. Breakpoints within the dual tolerance of
-/// each other form a group, and the group at which the slope ends gives its largest pivot.
+/// The dual objective is concave and piecewise linear in the step, with first slope `infeasibility`. Passing
+/// a breakpoint flips its variable and lowers the slope by pivot x range. Breakpoints within the dual
+/// tolerance of each other form a group, and the group at which the slope ends gives its largest pivot.
 Simplex::Step Simplex::ratio_test(double sign, double infeasibility) {
   const auto point_free_columns = [&](double scale) {
     for (const int j : unbounded_columns_)
@@ -138,7 +140,8 @@ Simplex::Step Simplex::ratio_test(double sign, double infeasibility) {
   };
   const int length = columns_ + padded(now_->slots);
   point_free_columns(1);
-  kernels_.find_breakpoints(row_, direction_, reduced_cost_, length, sign, least_pivot, dual_tolerance_, breakpoints_);
+  kernels_.find_breakpoints(row_, direction_, reduced_cost_, length, sign, least_pivot, dual_tolerance_,
+                            breakpoints_);
   point_free_columns(0);
   workspace_.operations += 40 + 0.4 * length;
 

@@ -23,13 +23,13 @@ struct Basis {
 
 /// A bounded dual simplex with steepest-edge pricing and a bound-flipping ratio test.
 ///
-/// Only the kernel K = A[tight rows, basic columns] is inverted, explicitly, so slack rows cost no fill. Each tight
-/// row has a *slot* and each basic column a *position*; slot t's vector holds d x_basic / d activity_t. A pivot
-/// rewrites only the vectors that the pivot row touches, into fresh memory if a checkpoint still refers to them.
-/// So a checkpoint copies pointers, and going back to it needs no pivot and no factorisation.
+/// Only the kernel K = A[tight rows, basic columns] is inverted, explicitly, so slack rows cost no fill. Each
+/// tight row has a *slot* and each basic column a *position*; slot t's vector holds d x_basic / d activity_t.
+/// A pivot rewrites only the vectors that the pivot row touches, into fresh memory if a checkpoint still
+/// refers to them. So a checkpoint copies pointers, and going back to it needs no pivot and no factorisation.
 ///
-/// Nothing is pruned on the inverse's word: `pruned` and proven_bound() come from multiplying the duals into the
-/// problem's own rows, which gives a valid bound for any duals (Neumaier and Shcherbina 2004).
+/// Nothing is pruned on the inverse's word: `pruned` and proven_bound() come from multiplying the duals into
+/// the problem's own rows, which gives a valid bound for any duals (Neumaier and Shcherbina 2004).
 ///
 /// It lives at the top of the workspace's arena: take nothing there that must outlast its next call.
 class Simplex {
@@ -46,12 +46,13 @@ class Simplex {
   Simplex(const Simplex&) = delete;
   Simplex& operator=(const Simplex&) = delete;
 
-  /// Finds a dual feasible basis. False if there is none (the LP is unbounded or infeasible), or `stop` said so.
+  /// Finds a dual feasible basis. False if there is none (the LP is unbounded or infeasible), or `stop` said
+  /// so.
   [[nodiscard]] bool start(const std::function<bool()>& stop);
   /// `basis` should be dual feasible. Columns that would make it singular are left out.
   void load(const Basis& basis);
-  /// Takes over another LP's basis and inverse. The maps give each column's and row's index there, or -1 for a
-  /// new row; they cover its basic columns and tight rows.
+  /// Takes over another LP's basis and inverse. The maps give each column's and row's index there, or -1 for
+  /// a new row; they cover its basic columns and tight rows.
   void adopt(const Simplex& other, const int* other_column, const int* other_row);
 
   /// The new bounds lie within the old ones.
@@ -64,15 +65,18 @@ class Simplex {
   /// Removes the drift from the values, by one step of iterative refinement.
   void refresh_values();
 
-  /// Checkpoints nest. restore() may be called many times; release() follows a restore() and ends the checkpoint.
+  /// Checkpoints nest. restore() may be called many times; release() follows a restore() and ends the
+  /// checkpoint.
   [[nodiscard]] Checkpoint save();
   void restore(const Checkpoint& checkpoint);
   void release(const Checkpoint& checkpoint);
 
-  /// Proves a bound from the present duals, and returns it. It is -infinity if they need a bound that is missing.
+  /// Proves a bound from the present duals, and returns it. It is -infinity if they need a bound that is
+  /// missing.
   double certify();
   [[nodiscard]] double proven_bound() const { return proven_bound_; }
-  /// The reduced costs of the last proof: each unit from the cheaper bound adds this much to the proven bound.
+  /// The reduced costs of the last proof: each unit from the cheaper bound adds this much to the proven
+  /// bound.
   [[nodiscard]] const double* proven_costs() const { return proof_; }
 
   /// An estimate, good enough to choose by.
@@ -172,7 +176,7 @@ class Simplex {
   double* weight_;  ///< Steepest-edge weights; infinite for a tight row or an unused position.
   double *column_lower_, *column_upper_;
   double** inverse_;
-  int *level_;  ///< How many checkpoints there were when each slot's vector was made.
+  int* level_;  ///< How many checkpoints there were when each slot's vector was made.
   int *position_, *basic_, *slot_, *tight_;
 
   int level_now_ = 0;
@@ -183,7 +187,8 @@ class Simplex {
 
   // Scratch.
   double *row_, *column_, *product_, *proof_, *duals_, *gathered_;
-  /// A row's entries of column_ and product_ side by side, so that one instruction updates both. Zero between uses.
+  /// A row's entries of column_ and product_ side by side, so that one instruction updates both. Zero between
+  /// uses.
   using Pair [[gnu::vector_size(2 * sizeof(double))]] = double;
   Pair* pairs_;
   Breakpoints breakpoints_;

@@ -87,7 +87,8 @@ void Simplex::release(const Checkpoint& checkpoint) {
   --level_now_;
 }
 
-/// Where the slack basis is not dual feasible, solves the LP whose bounds are 0 where the true one is finite and
+/// Where the slack basis is not dual feasible, solves the LP whose bounds are 0 where the true one is finite
+/// and
 /// +-1 where it is not. Its optimum is minus the least dual infeasibility of any basis (Koberstein 2005).
 bool Simplex::start(const std::function<bool()>& stop) {
   clear_basis(0);

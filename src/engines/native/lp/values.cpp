@@ -5,7 +5,8 @@ namespace dejamip::native {
 
 void Simplex::add_basic_columns(double* out, const double* by_position) {
   for (int p = 0, width = now_->width; p < width; ++p)
-    if (std::abs(by_position[p]) > 1e-14 && basic_[p] >= 0) accumulate(out, problem_.column[basic_[p]], by_position[p]);
+    if (std::abs(by_position[p]) > 1e-14 && basic_[p] >= 0)
+      accumulate(out, problem_.column[basic_[p]], by_position[p]);
   workspace_.operations += now_->width;
   flush(out, rows_);
 }
@@ -45,7 +46,8 @@ void Simplex::refresh_values() {
     double largest = 0;
     for (int t = 0; t < now_->slots; ++t) {
       const int i = tight_[t];
-      largest = std::max(largest, std::abs((direction_[columns_ + t] < 0 ? upper_[i] : lower_[i]) - value_[i]));
+      largest =
+          std::max(largest, std::abs((direction_[columns_ + t] < 0 ? upper_[i] : lower_[i]) - value_[i]));
     }
     settle();
     workspace_.operations += 2 * problem_.columns;
@@ -55,15 +57,16 @@ void Simplex::refresh_values() {
   for (int j = 0; j < problem_.columns; ++j) now_->objective += problem_.cost[j] * value(j);
 }
 
-/// Recomputes the reduced costs from the true costs, and puts each nonbasic variable at the bound that its sign
-/// asks for. Where that bound is missing it sets the reduced cost to zero instead, and returns false.
+/// Recomputes the reduced costs from the true costs, and puts each nonbasic variable at the bound that its
+/// sign asks for. Where that bound is missing it sets the reduced cost to zero instead, and returns false.
 bool Simplex::refresh_duals() {
   const int slots = now_->slots, width = now_->width;
   for (int p = 0; p < width; ++p) gathered_[p] = basic_[p] < 0 ? 0 : problem_.cost[basic_[p]];
   kernels_.dots(reduced_cost_ + columns_, inverse_, slots, gathered_, width);
   std::copy_n(problem_.cost, columns_, reduced_cost_);
   for (int t = 0; t < slots; ++t)
-    if (const double dual = reduced_cost_[columns_ + t]; dual != 0) accumulate(reduced_cost_, problem_.row[tight_[t]], -dual);
+    if (const double dual = reduced_cost_[columns_ + t]; dual != 0)
+      accumulate(reduced_cost_, problem_.row[tight_[t]], -dual);
   flush(reduced_cost_, columns_);
   workspace_.operations += slots * (5 + 0.08 * width) + 3 * problem_.columns;
 
@@ -83,7 +86,8 @@ bool Simplex::refresh_duals() {
     if (position_[j] >= 0) continue;
     const double before = resting_value(j);
     orient(j, column_lower_[j], column_upper_[j]);
-    if (const double after = resting_value(j); after != before && std::isfinite(before)) move_column(j, after - before);
+    if (const double after = resting_value(j); after != before && std::isfinite(before))
+      move_column(j, after - before);
   }
   now_->perturbed = false;
   now_->unsettled = true;
@@ -93,8 +97,8 @@ bool Simplex::refresh_duals() {
   return feasible;
 }
 
-/// For any multipliers y, cost.x = (cost - y'A) x + y'(Ax), and each term has a least value on the box and the
-/// sides. Uses duals_ on the tight rows and one more row (or -1). The result allows for rounding.
+/// For any multipliers y, cost.x = (cost - y'A) x + y'(Ax), and each term has a least value on the box and
+/// the sides. Uses duals_ on the tight rows and one more row (or -1). The result allows for rounding.
 double Simplex::prove(const double* cost, int extra_row, double extra_multiplier, double tolerance) {
   if (cost != nullptr) {
     std::copy_n(cost, columns_, proof_);
@@ -125,8 +129,10 @@ double Simplex::certify() {
 
 /// Whether the duals after a step along the row of `leaving` prove the cutoff.
 bool Simplex::proves_cutoff(int leaving, double dual_step, double cutoff) {
-  for (int t = 0; t < now_->slots; ++t) duals_[t] = reduced_cost_[columns_ + t] - dual_step * row_[columns_ + t];
-  proven_bound_ = problem_.offset + prove(problem_.cost, leaving < rows_ ? leaving : -1, dual_step, problem_.cost_tolerance);
+  for (int t = 0; t < now_->slots; ++t)
+    duals_[t] = reduced_cost_[columns_ + t] - dual_step * row_[columns_ + t];
+  proven_bound_ = problem_.offset +
+                  prove(problem_.cost, leaving < rows_ ? leaving : -1, dual_step, problem_.cost_tolerance);
   return proven_bound_ >= cutoff;
 }
 
@@ -134,7 +140,9 @@ bool Simplex::proves_cutoff(int leaving, double dual_step, double cutoff) {
 bool Simplex::proves_infeasible(int leaving, double sign, double infeasibility) {
   for (int t = 0; t < now_->slots; ++t) duals_[t] = -sign * row_[columns_ + t];
   // What is ignored could make up for the infeasibility only in a column beyond 1e8.
-  if (prove(nullptr, leaving < rows_ ? leaving : -1, sign, std::min(1e-9, 1e-8 * infeasibility)) <= primal_tolerance) return false;
+  if (prove(nullptr, leaving < rows_ ? leaving : -1, sign, std::min(1e-9, 1e-8 * infeasibility)) <=
+      primal_tolerance)
+    return false;
   proven_bound_ = infinity;
   return true;
 }

@@ -23,14 +23,23 @@ void solve_sub_mip(Worker& worker, std::span<const OpenNode::Change> changes, do
   options.known_optimum.clear();
   Incumbents found(model);
   const Task& task = worker.goal.task;
-  const Limits limits{task.limits.deadline, {task.limits.gap.relative, task.limits.gap.absolute, offset}, unlimited, task.limits.memory_bytes / 2, (until - worker.operations) / operations_per_work};
-  const Outcome outcome = solve({.model = model, .incumbents = found, .limits = limits, .cutoff = worker.cutoff - offset, .seed = worker.seed++}, options);
+  const Limits limits{task.limits.deadline,
+                      {task.limits.gap.relative, task.limits.gap.absolute, offset},
+                      unlimited,
+                      task.limits.memory_bytes / 2,
+                      (until - worker.operations) / operations_per_work};
+  const Outcome outcome = solve({.model = model,
+                                 .incumbents = found,
+                                 .limits = limits,
+                                 .cutoff = worker.cutoff - offset,
+                                 .seed = worker.seed++},
+                                options);
   worker.operations += outcome.work * operations_per_work;
   if (const auto best = found.best()) worker.offer(best->x);
 }
 
-/// Confines each of the first `integers` columns to what `range` gives for it. Nothing if that fixes too few of them
-/// to make the search much easier.
+/// Confines each of the first `integers` columns to what `range` gives for it. Nothing if that fixes too few
+/// of them to make the search much easier.
 template <class Range>
 std::vector<OpenNode::Change> confine(int integers, Box box, const Range& range) {
   std::vector<OpenNode::Change> changes;
@@ -55,15 +64,18 @@ void search_neighbourhood(Worker& worker, const Simplex& lp, Event event, double
   const bool weak = problem.rows > problem.first_cut || problem.integers < problem.columns;
   if (weak && worker.options.presolve != Presolve::off && until - worker.operations > 1e7) {
     const std::vector<double> x = problem.lift(lp.point().data());
-    const auto changes = confine(model.integer_count(), {model.lower.data(), model.upper.data()}, [&](int j) { return range(j, x[j]); });
+    const auto changes = confine(model.integer_count(), {model.lower.data(), model.upper.data()},
+                                 [&](int j) { return range(j, x[j]); });
     if (changes.empty()) return;
     solve_sub_mip(worker, changes, until);
   } else {
-    const auto changes = confine(problem.integers, lp.box(), [&](int j) { return range(problem.root_column[j], lp.value(j)); });
+    const auto changes = confine(problem.integers, lp.box(),
+                                 [&](int j) { return range(problem.root_column[j], lp.value(j)); });
     if (changes.empty()) return;
     // Gains among so many fixings would mislead the main search.
     Pseudocosts unspoilt = worker.pseudocosts;
-    if (worker.options.diving) Search::run_errand(worker, lp, changes, {(worker.operations + until) / 2, Dive::upward});
+    if (worker.options.diving)
+      Search::run_errand(worker, lp, changes, {(worker.operations + until) / 2, Dive::upward});
     Search::run_errand(worker, lp, changes, {until});
     worker.pseudocosts = std::move(unspoilt);
   }
@@ -101,7 +113,8 @@ void run(Heuristic heuristic, Worker& worker, const Simplex& lp, double operatio
       constexpr double per_entry = 3.5;
       ++worker.tally.events[local_searches];
       const std::vector<double> start = lp.problem().lift(lp.point().data());
-      auto found = local_search(worker.goal.stage.model, start, worker.cutoff, operations / per_entry, worker.seed++);
+      auto found =
+          local_search(worker.goal.stage.model, start, worker.cutoff, operations / per_entry, worker.seed++);
       worker.operations += per_entry * found.operations;
       if (found.x) worker.offer(std::move(*found.x));
     }
@@ -111,7 +124,8 @@ void run(Heuristic heuristic, Worker& worker, const Simplex& lp, double operatio
 }  // namespace
 
 bool run_heuristic(Heuristic heuristic, Worker& worker, const Simplex& lp, double operations) {
-  if (worker.options.heuristic_share == 0 || lp.objective() >= worker.cutoff || worker.must_stop()) return false;
+  if (worker.options.heuristic_share == 0 || lp.objective() >= worker.cutoff || worker.must_stop())
+    return false;
   const double start = worker.operations, before = worker.best;
   run(heuristic, worker, lp, operations);
   worker.tally.heuristics += worker.operations - start;
@@ -119,11 +133,14 @@ bool run_heuristic(Heuristic heuristic, Worker& worker, const Simplex& lp, doubl
 }
 
 bool run_due_heuristic(Worker& worker, const Simplex& lp, bool at_best_bound) {
-  static constexpr std::array turns{Heuristic::rins, Heuristic::guided_dive, Heuristic::rens, Heuristic::pseudocost_dive, Heuristic::rins, Heuristic::upward_dive, Heuristic::local_search, Heuristic::lock_dive};
+  static constexpr std::array turns{
+      Heuristic::rins, Heuristic::guided_dive, Heuristic::rens,         Heuristic::pseudocost_dive,
+      Heuristic::rins, Heuristic::upward_dive, Heuristic::local_search, Heuristic::lock_dive};
   if (!at_best_bound && worker.operations < worker.next_heuristic) return false;
   worker.next_heuristic = worker.operations + 1e6;
   const double success = (4.0 + 4 * worker.heuristic_wins) / (8 + worker.heuristic_turn);
-  const double share = worker.options.heuristic_share * std::clamp(2 * success, 0.2, 3.0) * (worker.guide.empty() ? 3 : 1);
+  const double share =
+      worker.options.heuristic_share * std::clamp(2 * success, 0.2, 3.0) * (worker.guide.empty() ? 3 : 1);
   const double credit = share * worker.operations - worker.tally.heuristics;
   const double budget = 10 * worker.setup_cost + 0.02 * worker.operations;
   // A node with a good bound is the better place to start from, and worth a wait.

@@ -30,17 +30,22 @@ double Search::score(const Candidate& candidate) const {
   return product;
 }
 
-/// Strong branching: replaces the candidate's gains by those of a few pivots on each side. Returns false, and adds
-/// the other side to `proven`, if one side holds nothing of interest.
-bool Search::measure(Candidate& candidate, const Checkpoint& checkpoint, int pivots, std::vector<OpenNode::Change>& proven) {
+/// Strong branching: replaces the candidate's gains by those of a few pivots on each side. Returns false, and
+/// adds the other side to `proven`, if one side holds nothing of interest.
+bool Search::measure(Candidate& candidate, const Checkpoint& checkpoint, int pivots,
+                     std::vector<OpenNode::Change>& proven) {
   const int j = candidate.column;
-  const double objective = lp_.objective(), floor = std::floor(candidate.value), fraction = candidate.value - floor;
+  const double objective = lp_.objective(), floor = std::floor(candidate.value),
+               fraction = candidate.value - floor;
   for (const bool up : {true, false}) {
     round_column(j, candidate.value, up);
     const bool feasible = propagate();
     const bool pruned = !feasible || lp_.solve(worker_.cutoff, pivots) == LpStatus::pruned;
     const double bound = !feasible ? infinity : pruned ? lp_.proven_bound() : lp_.objective();
-    learn({.root_column = problem_.root_column[j], .up = up, .distance = up ? 1 - fraction : fraction, .parent_objective = objective},
+    learn({.root_column = problem_.root_column[j],
+           .up = up,
+           .distance = up ? 1 - fraction : fraction,
+           .parent_objective = objective},
           bound == infinity ? std::nullopt : std::optional(std::min(bound, worker_.cutoff)));
     candidate.gain[up] = std::max(0.0, std::min(bound, worker_.cutoff) - objective);
     ++worker_.tally.events[strong_probes];
@@ -62,8 +67,12 @@ std::optional<Search::Split> Search::choose_split(const Node& node) {
   // Strong branching may take as long as the rest of the search, and more while the tree is young.
   const bool affordable = worker_.tally.branching < 0.4 * worker_.operations + 10 * worker_.setup_cost;
   const int reliability = options.branching == Branching::strong ? std::numeric_limits<int>::max()
-                          : options.branching == Branching::pseudocost || !exact() || !affordable ? 0 : options.reliability;
-  const auto unreliable = [&](const Candidate& c) { return pseudocosts.trials(problem_.root_column[c.column]) < reliability; };
+                          : options.branching == Branching::pseudocost || !exact() || !affordable
+                              ? 0
+                              : options.reliability;
+  const auto unreliable = [&](const Candidate& c) {
+    return pseudocosts.trials(problem_.root_column[c.column]) < reliability;
+  };
   bool any_unreliable = false;
   for (Candidate& candidate : candidates) {
     const int j = problem_.root_column[candidate.column];
@@ -79,7 +88,9 @@ std::optional<Search::Split> Search::choose_split(const Node& node) {
     candidates.resize(std::min<std::size_t>(candidates.size(), options.lookahead));
     for (Candidate& candidate : candidates) {
       const auto penalties = lp_.penalties(candidate.column);
-      for (const bool up : {false, true}) candidate.gain[up] = 0.5 * candidate.gain[up] + std::min(penalties[up], std::min(1e12, worker_.cutoff - lp_.objective()));
+      for (const bool up : {false, true})
+        candidate.gain[up] = 0.5 * candidate.gain[up] +
+                             std::min(penalties[up], std::min(1e12, worker_.cutoff - lp_.objective()));
       candidate.score = score(candidate);
     }
     any_unreliable = false;
@@ -92,7 +103,8 @@ std::optional<Search::Split> Search::choose_split(const Node& node) {
     std::vector<OpenNode::Change> proven;
     const Checkpoint checkpoint = save();
     const int pivots = options.strong_pivots * (node.depth < 4 ? 2 : 1);
-    for (auto next = best; next != candidates.end() && next - best <= options.lookahead && !worker_.must_stop(); ++next) {
+    for (auto next = best;
+         next != candidates.end() && next - best <= options.lookahead && !worker_.must_stop(); ++next) {
       if (unreliable(*next)) {
         if (!measure(*next, checkpoint, pivots, proven)) break;
         next->score = score(*next);
@@ -113,7 +125,8 @@ bool Search::goes_up_first(const Candidate& candidate) const {
     case Child::down: return false;
     case Child::cheaper: return candidate.gain[1] <= candidate.gain[0];
     case Child::incumbent:
-      if (!worker_.guide.empty()) return worker_.guide[problem_.root_column[candidate.column]] > candidate.value;
+      if (!worker_.guide.empty())
+        return worker_.guide[problem_.root_column[candidate.column]] > candidate.value;
       break;
     case Child::nearer: break;
   }

@@ -12,12 +12,16 @@ std::vector<Search::Split> Search::rank_roundings(Dive rule) const {
     const double fraction = candidate.value - std::floor(candidate.value);
     const auto regret = [&](bool up) {
       const double distance = up ? 1 - fraction : fraction;
-      const auto price = [&](bool way) { return worker_.pseudocosts.gain(j, way) + 1e-3 * problem_.cost_unit; };
+      const auto price = [&](bool way) {
+        return worker_.pseudocosts.gain(j, way) + 1e-3 * problem_.cost_unit;
+      };
       switch (rule) {
         case Dive::upward: return distance + !up;
         case Dive::guided: return distance + ((worker_.guide[j] > candidate.value) != up);
-        case Dive::locks: return distance + (worker_.goal.locks(j, up) == 0 ? 1e6 : worker_.goal.locks(j, up));
-        default: return (up ? 0.1 : 1) * distance * price(up) / ((1 - distance) * price(!up));  // Ones decide more.
+        case Dive::locks:
+          return distance + (worker_.goal.locks(j, up) == 0 ? 1e6 : worker_.goal.locks(j, up));
+        default:
+          return (up ? 0.1 : 1) * distance * price(up) / ((1 - distance) * price(!up));  // Ones decide more.
       }
     };
     const double down = regret(false), up = regret(true);
@@ -31,8 +35,9 @@ std::vector<Search::Split> Search::rank_roundings(Dive rule) const {
   return ranked;
 }
 
-/// A dive that runs out of work finds nothing, so each step rounds as many columns as it takes to arrive in time.
-/// A step that fails is tried again with fewer, and at last with its first column rounded the other way.
+/// A dive that runs out of work finds nothing, so each step rounds as many columns as it takes to arrive in
+/// time. A step that fails is tried again with fewer, and at last with its first column rounded the other
+/// way.
 void Search::dive() {
   Errand& errand = *trip_.errand;
   const auto solves = [&] {
@@ -48,7 +53,8 @@ void Search::dive() {
     });
   };
   if (!solves()) return;
-  while (worker_.operations < errand.until && !worker_.must_stop() && worker_.arena.bytes_in_use() < worker_.arena_limit / 2) {
+  while (worker_.operations < errand.until && !worker_.must_stop() &&
+         worker_.arena.bytes_in_use() < worker_.arena_limit / 2) {
     list_candidates(feasibility_tolerance);
     if (worker_.candidates.empty()) {
       offer_point();
@@ -63,7 +69,8 @@ void Search::dive() {
     auto batch = static_cast<std::size_t>(std::ceil(roundings.size() / std::max(1.0, affordable)));
     const double start = worker_.operations;
     const Checkpoint checkpoint = save();  // Never released: it ends with this search.
-    for (bool flipped = false; !round_all(std::span(roundings).first(batch)) || !solves(); batch = (batch + 2) / 3) {
+    for (bool flipped = false; !round_all(std::span(roundings).first(batch)) || !solves();
+         batch = (batch + 2) / 3) {
       if (flipped || worker_.operations >= errand.until) return;
       restore(checkpoint);
       flipped = batch == 1;

@@ -136,7 +136,8 @@ bool Domain::propagate() {
 }
 
 void Domain::forget_queue() {
-  for (; queue_size_ > 0; --queue_size_) queued_[queue_[(queue_front_ + queue_size_ - 1) % (2 * problem_.rows)]] = false;
+  for (; queue_size_ > 0; --queue_size_)
+    queued_[queue_[(queue_front_ + queue_size_ - 1) % (2 * problem_.rows)]] = false;
 }
 
 const std::byte* Domain::save() const {

@@ -3,8 +3,8 @@
 
 namespace dejamip::native {
 
-/// Column bounds, and those that the rows imply from them. The least and greatest activity of each row are kept up
-/// to date, and a row is scanned only when its slack is below the reach of its largest term.
+/// Column bounds, and those that the rows imply from them. The least and greatest activity of each row are
+/// kept up to date, and a row is scanned only when its slack is below the reach of its largest term.
 class Domain {
  public:
   Domain(const Problem& problem, Workspace& workspace);
@@ -27,9 +27,9 @@ class Domain {
   };
   /// One side of a row, as `sum of terms <= side`.
   struct Side {
-    double slack;  ///< The side minus the least value of the terms that have one.
+    double slack;   ///< The side minus the least value of the terms that have one.
     int unbounded;  ///< Terms that have none.
-    float reach;  ///< The most that one term can vary.
+    float reach;    ///< The most that one term can vary.
   };
 
   void shift(int column, double before, double after, bool upper);
@@ -40,7 +40,8 @@ class Domain {
   const Problem& problem_;
   Workspace& workspace_;
   Bounds* bounds_;
-  Side* sides_;  ///< Row i's upper side is 2i, and its lower side, negated, 2i + 1. They follow bounds_ in memory.
+  Side* sides_;  ///< Row i's upper side is 2i, and its lower side, negated, 2i + 1. They follow bounds_ in
+                 ///< memory.
   std::size_t state_bytes_;
   double* rounding_;  ///< How far each row's slacks may have drifted.
   int *queue_, *changed_;

@@ -24,7 +24,11 @@ double objective_step(const Model& model) {
 }  // namespace
 
 Goal::Goal(const Task& task, const Options& options, const Stage& stage)
-    : task(task), options(options), stage(stage), step_(objective_step(stage.model)), locks_(stage.model.column_count()) {
+    : task(task),
+      options(options),
+      stage(stage),
+      step_(objective_step(stage.model)),
+      locks_(stage.model.column_count()) {
   const Model& model = stage.model;
   for (int i = 0; i < model.row_count(); ++i) {
     for (const auto& [j, value] : model.rows[i]) {
@@ -37,7 +41,8 @@ Goal::Goal(const Task& task, const Options& options, const Stage& stage)
 
 double Goal::cutoff(double best) const {
   // A hair inside the gap, so that rounding cannot leave it open.
-  const double target = std::min(task.cutoff, std::isinf(best) ? best : best - 0.99 * task.limits.gap.allowance(best));
+  const double target =
+      std::min(task.cutoff, std::isinf(best) ? best : best - 0.99 * task.limits.gap.allowance(best));
   if (step_ == 0 || std::isinf(target)) return target;
   const double steps = (target - stage.model.offset) / step_;
   const double last_wanted = std::ceil(steps - 1e-7 - 1e-14 * std::abs(steps)) - 1;

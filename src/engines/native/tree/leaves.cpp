@@ -50,7 +50,8 @@ void Search::put_off(const Node& node) {
 void Search::hand_over(const Node& node) {
   if (!exact()) return;
   const auto give_up = [&] {
-    if (!worker_.stop) worker_.stop = worker_.goal.task.limits.deadline.expired() ? Stop::limit : Stop::gave_up;
+    if (!worker_.stop)
+      worker_.stop = worker_.goal.task.limits.deadline.expired() ? Stop::limit : Stop::gave_up;
     abandon(node);
   };
   if (++worker_.tally.events[hand_overs] > most_hand_overs || node.depth == 0) return give_up();
@@ -66,29 +67,31 @@ void Search::hand_over(const Node& node) {
   close(node, std::max(worker_.cutoff, outcome.bound + offset));
 }
 
-/// Scaling can magnify what the LP tolerates, so a point that is refused is solved again, finely, with its integers fixed.
+/// Scaling can magnify what the LP tolerates, so the continuous columns are solved again, finely, with the
+/// integers fixed at whole values.
 std::optional<double> Search::offer_point() {
   std::vector<double> x = lp_.point();
   for (int j = 0; j < problem_.integers; ++j) x[j] = std::round(x[j]);
-  std::optional<double> objective = worker_.offer(problem_.lift(x.data()));
-  if (objective || problem_.integers == problem_.columns) return objective;
-  const Simplex::Checkpoint checkpoint = lp_.save();
-  for (int j = 0; j < problem_.integers; ++j) lp_.set_bounds(j, x[j], x[j]);
-  lp_.refresh_values();
-  if (lp_.solve(infinity, 200, 1e-11) == LpStatus::optimal) objective = worker_.offer(problem_.lift(lp_.point().data()));
-  lp_.restore(checkpoint);
-  lp_.release(checkpoint);
-  return objective;
+  if (problem_.integers < problem_.columns) {
+    const Simplex::Checkpoint checkpoint = lp_.save();
+    for (int j = 0; j < problem_.integers; ++j) lp_.set_bounds(j, x[j], x[j]);
+    lp_.refresh_values();
+    if (lp_.solve(infinity, 200, 1e-11) == LpStatus::optimal) x = lp_.point();
+    lp_.restore(checkpoint);
+    lp_.release(checkpoint);
+  }
+  return worker_.offer(problem_.lift(x.data()));
 }
 
-/// The LP's point is whole within the tolerance. That ends the node only if the point survives rounding with the
-/// value that was proven; a big-M row can leak through a column that is all but zero.
+/// The LP's point is whole within the tolerance. That ends the node only if the point survives rounding with
+/// the value that was proven; a big-M row can leak through a column that is all but zero.
 std::optional<Search::Split> Search::finish_integral(Node& node) {
   for (int attempt = 0; attempt < 2; ++attempt) {
     lp_.refresh_values();
     const std::optional<double> objective = offer_point();
     const double rounding = 1e-9 * (std::abs(node.bound) + std::abs(problem_.offset) + problem_.cost_unit);
-    if (!exact() || node.bound >= worker_.cutoff || (objective && *objective <= node.bound + rounding && std::isfinite(node.bound))) {
+    if (!exact() || node.bound >= worker_.cutoff ||
+        (objective && *objective <= node.bound + rounding && std::isfinite(node.bound))) {
       close(node, objective ? std::max(node.bound, std::min(*objective, node.bound + rounding)) : node.bound);
       return std::nullopt;
     }
@@ -107,7 +110,8 @@ void Search::round_by_locks() {
   const Goal& goal = worker_.goal;
   const auto rounded = [&](const Worker::Candidate& candidate) {
     const int j = problem_.root_column[candidate.column];
-    const bool up = goal.locks(j, true) == 0 && (goal.locks(j, false) > 0 || problem_.cost[candidate.column] < 0);
+    const bool up =
+        goal.locks(j, true) == 0 && (goal.locks(j, false) > 0 || problem_.cost[candidate.column] < 0);
     return goal.locks(j, up) > 0 ? infinity : std::floor(candidate.value) + up;
   };
   double objective = lp_.objective();

@@ -16,13 +16,14 @@ struct OpenNode {
   double bound = -infinity;
   double weight = 1;  ///< Its share of the tree.
   int depth = 0;
-  std::vector<int> fixed;  ///< 2j for a column j at its lower bound in the root, 2j + 1 at its upper.
+  std::vector<int> fixed;       ///< 2j for a column j at its lower bound in the root, 2j + 1 at its upper.
   std::vector<Change> changes;  ///< All other bounds that differ from the root's.
   Basis basis;
 
   [[nodiscard]] std::size_t bytes() const {
     return 2 * sizeof(OpenNode) + changes.capacity() * sizeof(Change) +
-           (fixed.capacity() + basis.columns.capacity() + basis.rows.capacity() + basis.at_upper.capacity()) * sizeof(int);
+           (fixed.capacity() + basis.columns.capacity() + basis.rows.capacity() + basis.at_upper.capacity()) *
+               sizeof(int);
   }
 };
 
@@ -39,7 +40,8 @@ class NodeQueue {
   }
 
   void set_deepest_first(bool deepest_first) {
-    if (std::exchange(later_.deepest_first, deepest_first) != deepest_first) std::ranges::make_heap(heap_, later_);
+    if (std::exchange(later_.deepest_first, deepest_first) != deepest_first)
+      std::ranges::make_heap(heap_, later_);
   }
   void push(OpenNode node) {
     bytes_ += node.bytes();

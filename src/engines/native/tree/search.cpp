@@ -13,7 +13,8 @@ constexpr int longest_path = 1500;
 
 }  // namespace
 
-Search::Search(Worker& worker, Trip& trip, const Problem& parent, Box box, const int* position, const int* slot)
+Search::Search(Worker& worker, Trip& trip, const Problem& parent, Box box, const int* position,
+               const int* slot)
     : worker_(worker),
       trip_(trip),
       scope_(worker.arena),
@@ -30,9 +31,11 @@ void Search::begin(Worker& worker, const Simplex& root, double bound) {
   Trip trip{.first_bound = bound};
   const double start = worker.operations;
   Search search(worker, trip, root);
-  // Until a node has been resumed, guess that each column of the kernel takes a pass over the rows and the inverse.
+  // Until a node has been resumed, guess that each column of the kernel takes a pass over the rows and the
+  // inverse.
   const double kernel = root.kernel_size();
-  worker.setup_cost = worker.operations - start + kernel * (300 + 3 * root.problem().rows + 0.02 * kernel * kernel);
+  worker.setup_cost =
+      worker.operations - start + kernel * (300 + 3 * root.problem().rows + 0.02 * kernel * kernel);
   search.explore({.bound = bound});
 }
 
@@ -42,13 +45,15 @@ void Search::resume(Worker& worker, const Problem& root, const OpenNode& node) {
   auto *lower = worker.arena.take<double>(root.columns), *upper = worker.arena.take<double>(root.columns);
   std::copy_n(root.box.lower, root.columns, lower);
   std::copy_n(root.box.upper, root.columns, upper);
-  for (const int code : node.fixed) lower[code / 2] = upper[code / 2] = (code % 2 == 0 ? lower : upper)[code / 2];
+  for (const int code : node.fixed)
+    lower[code / 2] = upper[code / 2] = (code % 2 == 0 ? lower : upper)[code / 2];
   for (const auto& change : node.changes) {
     lower[change.column] = change.lower;
     upper[change.column] = change.upper;
   }
   constexpr int in_basis = 0, nonbasic = -1, at_upper = -2;
-  int *column_role = worker.arena.filled(root.columns, nonbasic), *row_role = worker.arena.filled(root.rows, nonbasic);
+  int *column_role = worker.arena.filled(root.columns, nonbasic),
+      *row_role = worker.arena.filled(root.rows, nonbasic);
   for (const int j : node.basis.columns) column_role[j] = in_basis;
   for (const int j : node.basis.at_upper) column_role[j] = at_upper;
   for (const int i : node.basis.rows) row_role[i] = in_basis;
@@ -71,7 +76,8 @@ void Search::resume(Worker& worker, const Problem& root, const OpenNode& node) {
   search.explore({node.depth, node.weight, node.bound});
 }
 
-void Search::run_errand(Worker& worker, const Simplex& lp, std::span<const OpenNode::Change> changes, Errand errand) {
+void Search::run_errand(Worker& worker, const Simplex& lp, std::span<const OpenNode::Change> changes,
+                        Errand errand) {
   Trip trip{.errand = &errand};
   Search search(worker, trip, lp);
   const Problem& problem = search.problem_;
@@ -91,7 +97,9 @@ void Search::explore(Node node) {
   explore_children(node);
   const double value = worker_.goal.task.model.objective(worker_.options.known_optimum);
   if (holds && trip_.put_off == put_off && value < worker_.cutoff)
-    throw std::logic_error(fmt::format("the known optimum {} was cut off at depth {}, on a right-hand path from bound {}", value, node.depth, node.bound));
+    throw std::logic_error(
+        fmt::format("the known optimum {} was cut off at depth {}, on a right-hand path from bound {}", value,
+                    node.depth, node.bound));
 }
 
 void Search::explore_children(Node node) {
@@ -99,8 +107,14 @@ void Search::explore_children(Node node) {
     const double fraction = split->value - std::floor(split->value), objective = lp_.objective();
     const auto child = [&](bool up, double expected_work) {
       round_column(split->column, split->value, up);
-      return Node{node.depth + 1, node.weight / 2, node.bound, expected_work,
-                  problem_.root_column[split->column], up, up ? 1 - fraction : fraction, objective};
+      return Node{node.depth + 1,
+                  node.weight / 2,
+                  node.bound,
+                  expected_work,
+                  problem_.root_column[split->column],
+                  up,
+                  up ? 1 - fraction : fraction,
+                  objective};
     };
     const Checkpoint checkpoint = save();
     const double start = worker_.operations;
@@ -164,7 +178,8 @@ bool Search::bound_node(Node& node) {
   if (proof_falls_short() && exact()) {
     lp_.refactor();
     status = worker_.solve(lp_, until);
-    if (proof_falls_short() && (status == LpStatus::failed || lp_.objective() >= worker_.cutoff)) status = LpStatus::failed;
+    if (proof_falls_short() && (status == LpStatus::failed || lp_.objective() >= worker_.cutoff))
+      status = LpStatus::failed;
   }
   if (status == LpStatus::pivot_limit) {
     abandon(node);
@@ -187,11 +202,14 @@ bool Search::bound_node(Node& node) {
 /// Searches the node's subtree on a smaller copy of the problem, if that promises to repay the copying.
 bool Search::shrink(const Node& node) {
   const int kept = lp_.free_columns();
-  if (kept > 0.7 * problem_.columns || padded(kept + lp_.kernel_size() / 4) >= padded(problem_.columns)) return false;
-  const double cost = 2000 + 10.0 * problem_.nonzeros * kept / problem_.columns + 10.0 * (problem_.rows + problem_.columns) + lp_.kernel_size() * lp_.kernel_size();
+  if (kept > 0.7 * problem_.columns || padded(kept + lp_.kernel_size() / 4) >= padded(problem_.columns))
+    return false;
+  const double cost = 2000 + 10.0 * problem_.nonzeros * kept / problem_.columns +
+                      10.0 * (problem_.rows + problem_.columns) + lp_.kernel_size() * lp_.kernel_size();
   if (node.expected_work < 8 * cost) return false;
   const auto [lower, upper] = lp_.box();
-  const auto fixed_basics = std::ranges::count_if(lp_.basic_columns(), [&](int j) { return j >= 0 && lower[j] == upper[j]; });
+  const auto fixed_basics =
+      std::ranges::count_if(lp_.basic_columns(), [&](int j) { return j >= 0 && lower[j] == upper[j]; });
   if (kept + fixed_basics > 0.85 * problem_.columns) return false;
   ++worker_.tally.events[shrinks];
   worker_.tally.nodes -= exact();
@@ -199,8 +217,9 @@ bool Search::shrink(const Node& node) {
   return true;
 }
 
-/// A node that is put off costs a setup if it is ever resumed, and leaving a path puts off about one for each level.
-/// So a jump begins only while setups, past and likely, are within their share, and then takes every poor node.
+/// A node that is put off costs a setup if it is ever resumed, and leaving a path puts off about one for each
+/// level. So a jump begins only while setups, past and likely, are within their share, and then takes every
+/// poor node.
 bool Search::should_put_off(const Node& node) {
   const int length = node.depth - trip_.first_depth;
   if (length == 0) return false;
@@ -224,11 +243,13 @@ void Search::learn(const Node& node, std::optional<double> objective) {
     worker_.pseudocosts.observe_dead_end(node.root_column, node.up);
     return;
   }
-  worker_.pseudocosts.observe(node.root_column, node.up, std::max(0.0, *objective - node.parent_objective) / node.distance);
+  worker_.pseudocosts.observe(node.root_column, node.up,
+                              std::max(0.0, *objective - node.parent_objective) / node.distance);
 }
 
 void Search::fix_by_reduced_costs() {
-  const double cut_off = worker_.fix_by_reduced_costs(lp_, [&](int j, double lower, double upper) { set_bounds(j, lower, upper); });
+  const double cut_off = worker_.fix_by_reduced_costs(
+      lp_, [&](int j, double lower, double upper) { set_bounds(j, lower, upper); });
   if (exact()) worker_.tally.closed_bound = std::min(worker_.tally.closed_bound, cut_off);
 }
 
@@ -242,14 +263,17 @@ void Search::round_column(int column, double value, bool up) {
   set_bounds(column, up ? std::floor(value) + 1 : lower[column], up ? upper[column] : std::floor(value));
 }
 
-/// False if the node is empty. The LP gets the new bounds of integers, and of continuous columns that are now fixed.
+/// False if the node is empty. The LP gets the new bounds of integers, and of continuous columns that are now
+/// fixed.
 bool Search::propagate(bool* moved) {
   if (!domain_) return true;
   if (!domain_->propagate()) return false;
   const Box box = lp_.box();
   for (const int j : domain_->changed()) {
-    const double lower = std::max(domain_->lower(j), box.lower[j]), upper = std::min(domain_->upper(j), box.upper[j]);
-    if (j >= problem_.integers && (lower != upper || (lower != box.lower[j] && upper != box.upper[j]))) continue;
+    const double lower = std::max(domain_->lower(j), box.lower[j]),
+                 upper = std::min(domain_->upper(j), box.upper[j]);
+    if (j >= problem_.integers && (lower != upper || (lower != box.lower[j] && upper != box.upper[j])))
+      continue;
     if (lower > upper) return false;
     if (moved != nullptr) *moved |= lp_.value(j) < lower - 1e-9 || lp_.value(j) > upper + 1e-9;
     lp_.set_bounds(j, lower, upper);

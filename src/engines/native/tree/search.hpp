@@ -14,8 +14,8 @@ struct Errand {
   double step_cost = 1;  ///< Of one step of a dive, as a running mean.
 };
 
-/// Depth-first branch and bound on one restriction of the root. When enough columns are fixed and enough work lies
-/// ahead, it goes on in a smaller Search of its own, so the LP shrinks with depth.
+/// Depth-first branch and bound on one restriction of the root. When enough columns are fixed and enough work
+/// lies ahead, it goes on in a smaller Search of its own, so the LP shrinks with depth.
 class Search {
  public:
   struct Node {
@@ -33,7 +33,8 @@ class Search {
   static void begin(Worker& worker, const Simplex& root, double bound);
   static void resume(Worker& worker, const Problem& root, const OpenNode& node);
   /// Runs a heuristic search below `lp` with some of its columns confined.
-  static void run_errand(Worker& worker, const Simplex& lp, std::span<const OpenNode::Change> changes, Errand errand);
+  static void run_errand(Worker& worker, const Simplex& lp, std::span<const OpenNode::Change> changes,
+                         Errand errand);
 
  private:
   /// What the nested searches of one resume() or run_errand() share.
@@ -89,7 +90,8 @@ class Search {
   void list_candidates(double tolerance);
   /// Nothing if it proved one side of a candidate empty and tightened the node instead.
   [[nodiscard]] std::optional<Split> choose_split(const Node& node);
-  [[nodiscard]] bool measure(Worker::Candidate& candidate, const Checkpoint& checkpoint, int pivots, std::vector<OpenNode::Change>& proven);
+  [[nodiscard]] bool measure(Worker::Candidate& candidate, const Checkpoint& checkpoint, int pivots,
+                             std::vector<OpenNode::Change>& proven);
   [[nodiscard]] double score(const Worker::Candidate& candidate) const;
   [[nodiscard]] bool goes_up_first(const Worker::Candidate& candidate) const;
 

@@ -1,7 +1,7 @@
-// The search runs in rounds. Each begins by dealing the best open nodes out to the workers, who then share nothing
-// that changes, and ends by collecting what they have left. If rounds end by counted work and solutions travel only
-// between rounds, the search repeats exactly on any number of threads. Otherwise solutions travel at once, and the
-// first worker to finish ends the round for all, so that none waits.
+// The search runs in rounds. Each begins by dealing the best open nodes out to the workers, who then share
+// nothing that changes, and ends by collecting what they have left. If rounds end by counted work and
+// solutions travel only between rounds, the search repeats exactly on any number of threads. Otherwise
+// solutions travel at once, and the first worker to finish ends the round for all, so that none waits.
 #include "engines/native/tree/tree.hpp"
 
 #include <tbb/parallel_for.h>
@@ -43,7 +43,10 @@ void work_through_queue(Worker& worker, const Simplex& root, std::size_t queue_l
 class Tree {
  public:
   Tree(Worker& lead, const Simplex& root)
-      : lead_(lead), root_(root), task_(lead.goal.task), queue_limit_(std::min(largest_queue_bytes, task_.limits.memory_bytes / 8)) {}
+      : lead_(lead),
+        root_(root),
+        task_(lead.goal.task),
+        queue_limit_(std::min(largest_queue_bytes, task_.limits.memory_bytes / 8)) {}
 
   void run(OpenNode first) {
     queue_.push(std::move(first));
@@ -59,7 +62,8 @@ class Tree {
       if (crew_.size() < task_.threads && queue_.size() > 1) hire();
       const bool ran_dry = play_round(quantum);
       const double shortest = 20 * lead_.setup_cost;
-      quantum = std::max(shortest, ran_dry ? quantum / 2 : std::min(2 * quantum, std::max(longest_round, 10 * shortest)));
+      quantum = std::max(
+          shortest, ran_dry ? quantum / 2 : std::min(2 * quantum, std::max(longest_round, 10 * shortest)));
       if (task_.threads == 1) quantum = std::max(5 * longest_round, 50 * shortest);
       report();
     }
@@ -73,7 +77,8 @@ class Tree {
 
  private:
   void hire() {
-    lead_.arena_limit = std::min<std::size_t>(lead_.arena_limit, task_.limits.memory_bytes / 2 / task_.threads);
+    lead_.arena_limit =
+        std::min<std::size_t>(lead_.arena_limit, task_.limits.memory_bytes / 2 / task_.threads);
     for (int k = 1; k < task_.threads; ++k) {
       Worker& helper = helpers_.emplace_back(lead_.goal, lead_.seed + 1000003 * k, lead_.arena_limit);
       helper.pseudocosts = lead_.pseudocosts;
@@ -98,7 +103,8 @@ class Tree {
       worker->round_end = worker->operations + quantum;
       worker->may_jump = jumps;
     }
-    for (int k = 0; k < nodes_dealt * crew_.size() && !queue_.empty(); ++k) crew_[k % crew_.size()]->queue.push(queue_.pop());
+    for (int k = 0; k < nodes_dealt * crew_.size() && !queue_.empty(); ++k)
+      crew_[k % crew_.size()]->queue.push(queue_.pop());
     for (Worker* worker : crew_) {
       worker->rival_bound = jumps ? queue_.best_bound() : infinity;
       worker->waiting_elsewhere = queue_.size() / crew_.size();
@@ -110,7 +116,8 @@ class Tree {
       round_called_ = true;
     };
     if (threads_) {
-      threads_->execute([&] { tbb::parallel_for(std::size_t{0}, crew_.size(), work, tbb::static_partitioner{}); });
+      threads_->execute(
+          [&] { tbb::parallel_for(std::size_t{0}, crew_.size(), work, tbb::static_partitioner{}); });
     } else {
       work(0);
     }
@@ -138,7 +145,8 @@ class Tree {
       all.add(worker->tally);
       operations += worker->operations;
     }
-    lead_.report(all, std::min({queue_.best_bound(), lead_.queue.best_bound(), lead_.active_bound}), operations);
+    lead_.report(all, std::min({queue_.best_bound(), lead_.queue.best_bound(), lead_.active_bound}),
+                 operations);
   }
 
   Worker& lead_;

@@ -44,13 +44,15 @@ void Worker::catch_up() {
 }
 
 double Worker::overall_bound(const Tally& all, double open_bound) const {
-  return std::min(earlier_bound, goal.round_up(std::min({open_bound, all.closed_bound, all.abandoned_bound})));
+  return std::min(earlier_bound,
+                  goal.round_up(std::min({open_bound, all.closed_bound, all.abandoned_bound})));
 }
 
 void Worker::report(const Tally& all, double open_bound, double all_operations) const {
   if (!goal.task.hooks.on_progress) return;
   const double bound = overall_bound(all, open_bound);
-  goal.task.hooks.on_progress({std::min(bound, goal.task.incumbents.objective()), all.nodes, all.closed_weight,
+  goal.task.hooks.on_progress({std::min(bound, goal.task.incumbents.objective()), all.nodes,
+                               all.closed_weight,
                                (earlier_operations + all_operations) / operations_per_work});
 }
 
@@ -77,7 +79,8 @@ LpStatus Worker::solve(Simplex& lp, double until) {
   const std::int64_t before = lp.pivots();
   const int batch = 20;
   LpStatus status = lp.solve(cutoff, batch);
-  for (int left = 1000 + 30 * (lp.problem().rows + lp.problem().columns); status == LpStatus::pivot_limit; left -= batch) {
+  for (int left = 1000 + 30 * (lp.problem().rows + lp.problem().columns); status == LpStatus::pivot_limit;
+       left -= batch) {
     if (!may_go_on(lp) || operations >= until) break;
     status = left < 0 ? LpStatus::failed : lp.solve(cutoff, batch);
   }

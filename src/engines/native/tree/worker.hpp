@@ -8,8 +8,23 @@
 namespace dejamip::native {
 
 /// Events that Outcome::counts reports, under the names in native.cpp.
-enum Event { pivots, shrinks, jumps, strong_probes, propagations, cost_fixings, hand_overs, cuts_added, restarts,
-             roundings, dives, local_searches, rins_searches, rens_searches, event_count };
+enum Event {
+  pivots,
+  shrinks,
+  jumps,
+  strong_probes,
+  propagations,
+  cost_fixings,
+  hand_overs,
+  cuts_added,
+  restarts,
+  roundings,
+  dives,
+  local_searches,
+  rins_searches,
+  rens_searches,
+  event_count
+};
 
 inline constexpr double operations_per_work = 1e9;
 
@@ -44,7 +59,8 @@ struct Worker : Workspace {
   bool listens = true;
 
   double earlier_operations = 0;  ///< Of presolve and earlier restarts.
-  double earlier_bound = infinity;  ///< Of what earlier restarts cut off, rounded by their own objective steps.
+  double earlier_bound =
+      infinity;  ///< Of what earlier restarts cut off, rounded by their own objective steps.
   std::function<void()> on_poll;
   double operation_limit = infinity;
   std::int64_t node_limit = unlimited;
@@ -53,11 +69,11 @@ struct Worker : Workspace {
   /// At the end of a round, nodes go back to the queue so that they can be dealt out anew.
   double round_end = infinity;
   const std::atomic<bool>* round_called = nullptr;
-  double active_bound = infinity;  ///< Of the open node that it is searching below.
-  double rival_bound = infinity;  ///< The best bound among the nodes that other queues hold.
+  double active_bound = infinity;     ///< Of the open node that it is searching below.
+  double rival_bound = infinity;      ///< The best bound among the nodes that other queues hold.
   std::size_t waiting_elsewhere = 0;  ///< This worker's share of their number.
   bool may_jump = false;
-  double setup_cost = 0;          ///< Of loading a node, as a running mean.
+  double setup_cost = 0;      ///< Of loading a node, as a running mean.
   double next_heuristic = 0;  ///< The operations at which to look again whether one is due.
   int heuristic_turn = 0, heuristic_wins = 0;
 
@@ -85,7 +101,8 @@ struct Worker : Workspace {
     return stop.has_value();
   }
   [[nodiscard]] bool round_is_over() const {
-    return operations >= round_end || (round_called != nullptr && round_called->load(std::memory_order_relaxed));
+    return operations >= round_end ||
+           (round_called != nullptr && round_called->load(std::memory_order_relaxed));
   }
   /// For the middle of a long LP: false if the search must stop, or the LP has outgrown its memory.
   [[nodiscard]] bool may_go_on(const Simplex& lp);
@@ -101,7 +118,8 @@ struct Worker : Workspace {
     if (!std::isfinite(room) || room <= 0) return least;
     const auto [lower, upper] = lp.box();
     const int integers = lp.problem().integers;
-    const int count = kernels.exceeding(lp.proven_costs(), lower, upper, padded(integers), room, indices.data());
+    const int count =
+        kernels.exceeding(lp.proven_costs(), lower, upper, padded(integers), room, indices.data());
     operations += 10 + 0.2 * integers + 10 * count;
     for (const int j : std::span(indices.data(), count)) {
       const double cost = lp.proven_costs()[j], reach = std::floor(room / std::abs(cost) + 1e-9);
