@@ -36,6 +36,8 @@ std::vector<Preset> presets() {
   return {
       {"default", {}},
       {"lean", {{"presolve", "off"}, {"cuts", "off"}, {"reliability", "1"}, {"heuristics", "few"}}},
+      {"packing", {{"presolve", "off"}, {"cuts", "off"}, {"child", "up"}}},
+      {"dense", {{"presolve", "off"}, {"cuts", "off"}, {"branching", "pseudocost"}, {"heuristics", "few"}}},
       {"cuts", {{"presolve", "full"}, {"cuts", "many"}}},
   };
 }
