@@ -180,6 +180,13 @@ TEST(NativeEngine, AHugeCostDoesNotHideASmallOneOnAnUnboundedColumn) {
   expect_optimum(run_native(model), -500);
 }
 
+TEST(NativeEngine, BoundsThatCrossByARoundingErrorAreNotInfeasible) {
+  Model model;
+  const int x = model.add_column(10, 0.1 + 0.2, 0.3, ColumnType::continuous);
+  model.add_row(0.1 + 0.2, std::vector<Entry>{{x, 1}}, 0.3);
+  expect_optimum(run_native(model), 3);
+}
+
 class HardKnapsack : public ::testing::Test {
  protected:
   Answer solve(const std::function<void(Task&)>& adjust) const { return run(native_engine(), model, adjust); }

@@ -69,7 +69,7 @@ Options read_options(const Settings& settings, const Model& model) {
       .lookahead = std::stoi(value("lookahead")),
       .child = pick("child", {Child::cheaper, Child::up, Child::down, Child::nearer, Child::incumbent}),
       .jump_share = pick("nodes", {0.1, 0.0, 0.6}),
-      .heuristic_share = pick("heuristics", {0.08, 0.0, 0.02, 0.3}),
+      .heuristic_share = pick("heuristics", {usual_heuristic_share, 0.0, 0.02, 0.3}),
       .rounding = on("rounding"),
       .diving = on("diving"),
       .local_search = on("local-search"),

@@ -9,6 +9,8 @@ enum class Branching { reliability, pseudocost, strong, penalty };
 /// Which child is searched first.
 enum class Child { cheaper, up, down, nearer, incumbent };
 
+inline constexpr double usual_heuristic_share = 0.08;
+
 /// The knobs' values, as the engine uses them.
 struct Options {
   Presolve presolve;

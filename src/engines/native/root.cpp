@@ -41,11 +41,12 @@ Root::Verdict Root::solve(bool may_restart) {
   if (integers == 0) return Verdict::branch;
 
   // The first LP sets the scale of what the root may spend.
-  const double effort = (worker_.operations + 2e5) * worker_.options.heuristic_share / 0.08;
+  const double keenness = worker_.options.heuristic_share / usual_heuristic_share;
+  const double effort = keenness * (worker_.operations + 2e5);
   run_heuristic(Heuristic::local_search, worker_, lp(), effort);
   run_heuristic(Heuristic::upward_dive, worker_, lp(), 2 * effort);
   if (!optimise() || !cut()) return ended();
-  const double budget = 2 * (effort + 0.3 * cut_operations_ * worker_.options.heuristic_share / 0.08);
+  const double budget = 2 * (effort + 0.3 * keenness * cut_operations_);
   if (model_.row_count() > first_cut_) run_heuristic(Heuristic::upward_dive, worker_, lp(), budget);
   run_heuristic(Heuristic::rens, worker_, lp(), budget);
   for (const Heuristic heuristic : {Heuristic::pseudocost_dive, Heuristic::lock_dive})
@@ -64,8 +65,6 @@ Root::Verdict Root::solve(bool may_restart) {
 bool Root::tighten_bounds() {
   for (int j = 0; j < model_.column_count(); ++j)
     if (model_.lower[j] > model_.upper[j]) return false;
-  for (int i = 0; i < model_.row_count(); ++i)
-    if (model_.row_lower[i] > model_.row_upper[i]) return false;
   const Arena::Scope scope(worker_.arena);
   const Problem problem = make_root(model_, first_cut_, worker_);
   Domain domain(problem, worker_);

@@ -51,11 +51,9 @@ Stage arranged(Stage stage) {
   Model& model = result.model;
   model.offset = old.offset;
   for (const int j : order) {
-    const bool whole = old.is_integer(j);
-    place[j] = model.add_column(
-        old.cost[j] * scale[j],
-        whole ? std::ceil(old.lower[j] - feasibility_tolerance) : old.lower[j] / scale[j],
-        whole ? std::floor(old.upper[j] + feasibility_tolerance) : old.upper[j] / scale[j], old.type[j]);
+    auto [lower, upper] = usable_bounds(old, j);
+    if (!old.is_integer(j)) upper = std::max(lower, upper);  // They can cross only by a rounding error here.
+    place[j] = model.add_column(old.cost[j] * scale[j], lower / scale[j], upper / scale[j], old.type[j]);
     result.origin.push_back(stage.origin[j]);
   }
   std::vector<Entry> entries;
@@ -63,7 +61,7 @@ Stage arranged(Stage stage) {
     if (old.row_lower[i] == -infinity && old.row_upper[i] == infinity) continue;
     entries.clear();
     for (const auto& [j, value] : old.rows[i]) entries.push_back({place[j], value * scale[j]});
-    model.add_row(old.row_lower[i], entries, old.row_upper[i]);
+    model.add_row(old.row_lower[i], entries, std::max(old.row_lower[i], old.row_upper[i]));
   }
   result.expand = [place, scale, outer = std::move(stage.expand)](const std::vector<double>& x) {
     std::vector<double> before(x.size());

@@ -30,10 +30,10 @@ double Search::score(const Candidate& candidate) const {
   return product;
 }
 
-/// Strong branching: replaces the candidate's gains by those of a few pivots on each side. Returns false, and
-/// adds the other side to `proven`, if one side holds nothing of interest.
-bool Search::measure(Candidate& candidate, const Checkpoint& checkpoint, int pivots,
-                     std::vector<OpenNode::Change>& proven) {
+/// Replaces the candidate's gains by those of a few pivots on each side. If one side turns out to hold
+/// nothing of interest, returns the bounds of the other.
+std::optional<OpenNode::Change> Search::measure(Candidate& candidate, const Checkpoint& checkpoint,
+                                                int pivots) {
   const int j = candidate.column;
   const double objective = lp_.objective(), floor = std::floor(candidate.value),
                fraction = candidate.value - floor;
@@ -52,70 +52,78 @@ bool Search::measure(Candidate& candidate, const Checkpoint& checkpoint, int piv
     restore(checkpoint);
     if (!pruned) continue;
     if (exact()) worker_.tally.closed_bound = std::min(worker_.tally.closed_bound, bound);
-    proven.push_back({j, up ? lp_.box().lower[j] : floor + 1, up ? floor : lp_.box().upper[j]});
-    return false;
+    return OpenNode::Change{j, up ? lp_.box().lower[j] : floor + 1, up ? floor : lp_.box().upper[j]};
   }
-  return true;
+  candidate.score = score(candidate);
+  return std::nullopt;
+}
+
+/// Measures the candidates with fewer than `reliability` trials, most promising first, until several in a row
+/// bring no new best. Null if it tightened the node instead.
+const Candidate* Search::branch_strongly(const Node& node, int reliability) {
+  const Options& options = worker_.options;
+  auto& candidates = worker_.candidates;
+  const double start = worker_.operations;
+  std::ranges::sort(candidates, std::greater{}, &Candidate::score);
+  const int pivots = options.strong_pivots * (node.depth < 4 ? 2 : 1);
+  const Checkpoint checkpoint = save();
+  std::optional<OpenNode::Change> proven;
+  auto best = candidates.begin();
+  for (auto next = best;
+       next != candidates.end() && next - best <= options.lookahead && !proven && !worker_.must_stop();
+       ++next) {
+    if (trials(*next) < reliability) proven = measure(*next, checkpoint, pivots);
+    if (next->score > best->score) best = next;
+  }
+  release(checkpoint);
+  worker_.tally.branching += worker_.operations - start;
+  if (!proven) return &*best;
+  set_bounds(proven->column, proven->lower, proven->upper);
+  return nullptr;
+}
+
+/// Keeps the most promising candidates, and blends the gain of one pivot into their pseudocosts.
+void Search::add_penalties() {
+  auto& candidates = worker_.candidates;
+  std::ranges::sort(candidates, std::greater{}, &Candidate::score);
+  candidates.resize(std::min<std::size_t>(candidates.size(), worker_.options.lookahead));
+  const double most = std::min(1e12, worker_.cutoff - lp_.objective());
+  for (Candidate& candidate : candidates) {
+    const auto penalties = lp_.penalties(candidate.column);
+    for (const bool up : {false, true})
+      candidate.gain[up] = 0.5 * candidate.gain[up] + std::min(penalties[up], most);
+    candidate.score = score(candidate);
+  }
+}
+
+/// The trials that a column must have had to be spared strong branching here.
+int Search::reliability() const {
+  const Options& options = worker_.options;
+  if (options.branching == Branching::strong) return std::numeric_limits<int>::max();
+  // Strong branching may take 40% of the work, and more while the tree is young.
+  const bool affordable = worker_.tally.branching < 0.4 * worker_.operations + 10 * worker_.setup_cost;
+  return options.branching == Branching::reliability && exact() && affordable ? options.reliability : 0;
 }
 
 std::optional<Search::Split> Search::choose_split(const Node& node) {
-  const Options& options = worker_.options;
-  const Pseudocosts& pseudocosts = worker_.pseudocosts;
   auto& candidates = worker_.candidates;
-  const double start = worker_.operations;
-
-  // Strong branching may take as long as the rest of the search, and more while the tree is young.
-  const bool affordable = worker_.tally.branching < 0.4 * worker_.operations + 10 * worker_.setup_cost;
-  const int reliability = options.branching == Branching::strong ? std::numeric_limits<int>::max()
-                          : options.branching == Branching::pseudocost || !exact() || !affordable
-                              ? 0
-                              : options.reliability;
-  const auto unreliable = [&](const Candidate& c) {
-    return pseudocosts.trials(problem_.root_column[c.column]) < reliability;
-  };
+  const int needed = reliability();
   bool any_unreliable = false;
   for (Candidate& candidate : candidates) {
     const int j = problem_.root_column[candidate.column];
     const double fraction = candidate.value - std::floor(candidate.value);
-    candidate.gain = {fraction * pseudocosts.gain(j, false), (1 - fraction) * pseudocosts.gain(j, true)};
+    candidate.gain = {fraction * worker_.pseudocosts.gain(j, false),
+                      (1 - fraction) * worker_.pseudocosts.gain(j, true)};
     candidate.score = score(candidate);
-    any_unreliable |= unreliable(candidate);
+    any_unreliable |= trials(candidate) < needed;
   }
   worker_.operations += 10.0 * candidates.size();
+  if (worker_.options.branching == Branching::penalty) add_penalties();
 
-  if (options.branching == Branching::penalty) {
-    std::ranges::sort(candidates, std::greater{}, &Candidate::score);
-    candidates.resize(std::min<std::size_t>(candidates.size(), options.lookahead));
-    for (Candidate& candidate : candidates) {
-      const auto penalties = lp_.penalties(candidate.column);
-      for (const bool up : {false, true})
-        candidate.gain[up] = 0.5 * candidate.gain[up] +
-                             std::min(penalties[up], std::min(1e12, worker_.cutoff - lp_.objective()));
-      candidate.score = score(candidate);
-    }
-    any_unreliable = false;
-  }
-
-  auto best = std::ranges::max_element(candidates, {}, &Candidate::score);
-  if (any_unreliable && candidates.size() > 1) {
-    std::ranges::sort(candidates, std::greater{}, &Candidate::score);
-    best = candidates.begin();
-    std::vector<OpenNode::Change> proven;
-    const Checkpoint checkpoint = save();
-    const int pivots = options.strong_pivots * (node.depth < 4 ? 2 : 1);
-    for (auto next = best;
-         next != candidates.end() && next - best <= options.lookahead && !worker_.must_stop(); ++next) {
-      if (unreliable(*next)) {
-        if (!measure(*next, checkpoint, pivots, proven)) break;
-        next->score = score(*next);
-      }
-      if (next->score > best->score) best = next;
-    }
-    release(checkpoint);
-    worker_.tally.branching += worker_.operations - start;
-    for (const auto& [column, lower, upper] : proven) set_bounds(column, lower, upper);
-    if (!proven.empty()) return std::nullopt;
-  }
+  const Candidate* best = any_unreliable && candidates.size() > 1
+                              ? branch_strongly(node, needed)
+                              : &*std::ranges::max_element(candidates, {}, &Candidate::score);
+  if (best == nullptr) return std::nullopt;
   return Split{best->column, best->value, goes_up_first(*best)};
 }
 

@@ -98,7 +98,7 @@ void Search::explore(Node node) {
   const double value = worker_.goal.task.model.objective(worker_.options.known_optimum);
   if (holds && trip_.put_off == put_off && value < worker_.cutoff)
     throw std::logic_error(
-        fmt::format("the known optimum {} was cut off at depth {}, on a right-hand path from bound {}", value,
+        fmt::format("the known optimum {} was cut off below a node of depth {} and bound {}", value,
                     node.depth, node.bound));
 }
 

@@ -90,8 +90,14 @@ class Search {
   void list_candidates(double tolerance);
   /// Nothing if it proved one side of a candidate empty and tightened the node instead.
   [[nodiscard]] std::optional<Split> choose_split(const Node& node);
-  [[nodiscard]] bool measure(Worker::Candidate& candidate, const Checkpoint& checkpoint, int pivots,
-                             std::vector<OpenNode::Change>& proven);
+  [[nodiscard]] int reliability() const;
+  [[nodiscard]] double trials(const Worker::Candidate& candidate) const {
+    return worker_.pseudocosts.trials(problem_.root_column[candidate.column]);
+  }
+  [[nodiscard]] const Worker::Candidate* branch_strongly(const Node& node, int reliability);
+  [[nodiscard]] std::optional<OpenNode::Change> measure(Worker::Candidate& candidate,
+                                                        const Checkpoint& checkpoint, int pivots);
+  void add_penalties();
   [[nodiscard]] double score(const Worker::Candidate& candidate) const;
   [[nodiscard]] bool goes_up_first(const Worker::Candidate& candidate) const;
 
