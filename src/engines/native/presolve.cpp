@@ -58,8 +58,9 @@ Presolve presolve_level(Presolve asked, const Model& model) {
     pairs += open * open;
   }
   if (pairs > 1e7 && model.column_count() > 8 * model.row_count()) return Presolve::off;
-  // Probing costs up to the nonzeros for each integer.
-  return 1.0 * model.integer_count() * model.rows.nonzeros() > 5e7 ? Presolve::light : Presolve::full;
+  // Probing often pays, but costs up to the nonzeros for each integer.
+  const double nonzeros = model.rows.nonzeros();
+  return nonzeros > 1.5e5 || model.integer_count() * nonzeros > 1e9 ? Presolve::light : Presolve::full;
 }
 
 std::optional<Stage> presolved(Stage stage, Presolve level, const Deadline& deadline) {

@@ -32,7 +32,7 @@ Root::Verdict Root::solve(bool may_restart) {
     bound_ = infinity;
     return Verdict::closed;
   }
-  lp_ = std::make_unique<Lp>(model_, first_cut_, worker_);
+  lp_ = make_lp();
   if (!lp_->simplex.start([&] { return !worker_.may_go_on(lp()); })) {
     if (!worker_.stop) worker_.stop = Stop::gave_up;
     return Verdict::stopped;
@@ -59,6 +59,11 @@ Root::Verdict Root::solve(bool may_restart) {
     return Verdict::restart;
   replace_cuts({});  // Makes the fixings part of the problem, so that no open node need store them.
   return Verdict::branch;
+}
+
+std::unique_ptr<Root::Lp> Root::make_lp() {
+  spare_.rewind({});
+  return std::make_unique<Lp>(model_, first_cut_, Workspace{std::exchange(spare_, {}), worker_.deadline});
 }
 
 /// Takes the implied bounds of integers, and of continuous columns that have none: proofs and cuts need them.
@@ -124,7 +129,7 @@ bool Root::cut() {
       uncut.lower = model_.lower;
       uncut.upper = model_.upper;
       model_ = std::move(uncut);
-      lp_ = std::make_unique<Lp>(model_, first_cut_, worker_);
+      lp_ = make_lp();
       lp_->simplex.load(first_basis);
     } else {
       replace_cuts({});
@@ -171,8 +176,9 @@ void Root::replace_cuts(const std::vector<Cut>& fresh) {
   for (const Cut& cut : fresh) model_.add_row(-infinity, cut.entries, cut.upper);
   old_row.resize(model_.row_count(), -1);
   std::iota(same_column.begin(), same_column.end(), 0);
-  auto next = std::make_unique<Lp>(model_, first_cut_, worker_);
+  auto next = make_lp();
   next->simplex.adopt(lp(), same_column.data(), old_row.data());
+  spare_ = std::move(lp_->workspace.arena);
   lp_ = std::move(next);
   worker_.tally.events[cuts_added] += fresh.size();
 }

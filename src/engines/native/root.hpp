@@ -28,8 +28,8 @@ class Root {
  private:
   /// The LP of one round of cuts.
   struct Lp {
-    Lp(const Model& model, int first_cut, const Worker& worker)
-        : workspace{.deadline = worker.deadline},
+    Lp(const Model& model, int first_cut, Workspace space)
+        : workspace(std::move(space)),
           problem(make_root(model, first_cut, workspace)),
           simplex(problem, workspace) {}
     Workspace workspace;
@@ -37,6 +37,7 @@ class Root {
     Simplex simplex;
   };
 
+  [[nodiscard]] std::unique_ptr<Lp> make_lp();
   [[nodiscard]] bool tighten_bounds();
   [[nodiscard]] bool optimise();
   [[nodiscard]] bool cut();
@@ -48,6 +49,7 @@ class Root {
   Model model_;
   const int first_cut_;
   std::unique_ptr<Lp> lp_;
+  Arena spare_;  ///< The last LP's memory, which spares the next one its page faults.
   double bound_;
   double cut_operations_ = 0;
 };
