@@ -23,5 +23,6 @@ dependencies:
   - python=3.11
   - clang-format=22.1
   - clang-tools=22.1
+  - clang-22=22.1  # The built-in headers that clang-tidy needs
   - ruff=0.16
   - mypy=2.3

@@ -24,7 +24,7 @@ std::optional<double> take_decimal(std::string_view& text) {
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error == std::errc::invalid_argument) return {};
-  const std::string_view digits(text.data(), end);
+  const std::string_view digits = text.substr(0, end - text.data());
   if (error == std::errc::result_out_of_range) value = digits.find('-') == digits.npos ? infinity : 0;
   text.remove_prefix(digits.size());
   return value;

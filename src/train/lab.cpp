@@ -73,6 +73,7 @@ Policy Lab::fitted(const Contender& contender, int instance) {
 
 Policy Lab::final_policy(const Contender& contender) const {
   std::vector<const Instance*> all;
+  all.reserve(instances_.size());
   for (const Instance& instance : instances_) all.push_back(&instance);
   Policy policy;
   for (const auto& [name, candidate] : contender.parts) policy.parts.push_back(candidate.fit(all));

@@ -57,7 +57,7 @@ std::vector<Entrant> run_rounds(Lab& lab, std::vector<Entrant> entrants, int ins
 }  // namespace
 
 Contender probe(Lab& lab, std::span<Learner* const> learners, double until) {
-  const Contender untrained;
+  Contender untrained;
   std::vector<Entrant> entrants{{untrained}};
   for (Learner* learner : learners)
     for (const Candidate& opener : learner->openers(lab.evidence(untrained, learner->name())))

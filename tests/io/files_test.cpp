@@ -181,11 +181,10 @@ TEST_F(Writing, ScipReadsWhatWeWrite) {
 
 TEST_F(Solutions, EverySolversFormatIsRead) {
   const Model model = lp("min\n crate + idle + drum\nend");
+  const std::string scip = "solution status: optimal solution found\nobjective value: 6\n";
   const std::string highs = "Model status\nOptimal\n\n# Primal solution values\nFeasible\nObjective 6\n";
   for (const std::string& text : std::vector<std::string>{
-           "=obj= 6\ndrum 5\ncrate 1",
-           "solution status: optimal solution found\nobjective value: 6\ncrate   1 \t(obj:1)\ndrum 5 "
-           "(obj:1)\nindslack_c 2 (obj:0)\n",
+           "=obj= 6\ndrum 5\ncrate 1", scip + "crate   1 \t(obj:1)\ndrum 5 (obj:1)\nindslack_c 2 (obj:0)\n",
            "# Solution for model m\r\n# Objective value = 6\r\ncrate 1\r\nidle -0\r\ndrum 5e0\r\n",
            highs + "# Columns 3\ncrate 1\nidle 0\ndrum 5\n# Rows 1\ncrate 19\n",
            highs + "# Columns -2 sparse\ncrate 1 0\ndrum 5 2\n",

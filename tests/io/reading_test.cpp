@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "io/scratch_files.hpp"
@@ -151,7 +152,8 @@ TEST_F(Mps, BlanksInOnlyAColumnsNameSwitchToFixedColumns) {
 
 TEST_F(Mps, InfinityHasManySpellings) {
   for (const std::string word : {"inf", "+Inf", "INFINITY", "1e20", "10E20", "1e+308", "1e999", "1.0D+30"})
-    EXPECT_EQ(mps(start + "BOUNDS\n UP B x 1\n UI B x " + word + "\nENDATA").upper[0], infinity) << word;
+    EXPECT_EQ(mps(fmt::format("{}BOUNDS\n UP B x 1\n UI B x {}\nENDATA", start, word)).upper[0], infinity)
+        << word;
 }
 
 TEST_F(Mps, SemiIntegerColumns) {

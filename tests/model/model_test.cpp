@@ -103,7 +103,7 @@ TEST(Incumbents, KeepsTheBestDistinctSolutionsFromManyThreads) {
   Incumbents incumbents(model, 3, {}, [&](const auto& best) { announced.push_back(best.objective); });
   {
     const auto offer_all = [&] {
-      for (double value = 120; value >= -20; --value) incumbents.offer(Point{value + 1e-7});
+      for (int value = 120; value >= -20; --value) incumbents.offer(Point{value + 1e-7});
     };
     const std::jthread first(offer_all), second(offer_all);
   }

@@ -28,6 +28,7 @@ Model auction(unsigned seed) {
   std::mt19937 random(seed);
   Model model;
   std::vector<Entry> everyone;
+  everyone.reserve(12);
   for (int j = 0; j < 12; ++j)
     everyone.push_back(
         {model.add_column(-1.5 * static_cast<double>(1 + random() % 30), 0, 1, ColumnType::integer), 1});

@@ -157,8 +157,9 @@ TEST_P(Peer, RunsOnSeveralThreadsWithDifferentThreadCountsAndInsideItself) {
       EXPECT_TRUE(inner.incumbents.best());
     }
   };
-  const auto other = std::async(std::launch::async, run, 1);
+  auto other = std::async(std::launch::async, run, 1);
   run(2);
+  other.get();
 }
 
 TEST_P(Peer, SettlesModelsWithoutColumnsOrWithCrossedBounds) {

@@ -40,6 +40,7 @@ class Memory : public testing::ScratchFiles {
   }
   std::vector<const Instance*> examples() const {
     std::vector<const Instance*> all;
+    all.reserve(past.size());
     for (const Instance& instance : past) all.push_back(&instance);
     return all;
   }

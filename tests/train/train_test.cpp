@@ -51,6 +51,7 @@ class FakeLearner final : public Learner {
 
 std::vector<Instance> numbered(int count) {
   std::vector<Instance> instances;
+  instances.reserve(count);
   for (int i = 0; i < count; ++i)
     instances.push_back({fmt::format("day{}.mps", i), static_cast<std::uint64_t>(i)});
   return instances;

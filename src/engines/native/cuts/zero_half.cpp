@@ -124,7 +124,7 @@ void eliminate(Search& search, const ParitySystem& system) {
       if (pivot_of[heaviest] < 0) pivot_of[heaviest] = k;
       if (found || pivot_of[heaviest] == k) break;
       std::ranges::transform(bits, sum(pivot_of[heaviest]), bits.begin(), std::bit_xor());
-      search.point.operations += width / 2 + 4;
+      search.point.operations += 0.5 * width + 4;
     }
   }
 }

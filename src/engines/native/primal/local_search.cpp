@@ -91,7 +91,7 @@ class LocalSearch {
   }
 
   void record() {
-    point_.operations += model_.rows.nonzeros() / 4 + model_.cost.size();
+    point_.operations += 0.25 * model_.rows.nonzeros() + model_.cost.size();
     if (worst_violation(model_, point_.x()).acceptable() && model_.objective(point_.x()) <= target_) {
       best_.emplace(point_.x().begin(), point_.x().end());
       target_ = target_below(model_.objective(*best_), model_);
