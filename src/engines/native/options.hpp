@@ -29,6 +29,8 @@ struct Options {
   Child child;
   /// The share of the work that may go into jumping to better bounds. Zero is depth-first.
   double jump_share;
+  /// A jump leaves the nodes that have used up more than this share of the gap.
+  double plunge;
 
   double heuristic_share;  ///< Of the tree's work. It scales the root's heuristics too.
   bool rounding, diving, local_search, rins, rens;

@@ -12,11 +12,13 @@ namespace {
 using memory::Variant;
 
 constexpr int starts = 3, few_nodes = 1000, many_nodes = 20'000, most_nodes = 200'000;
-constexpr std::array<Variant, 7> variants{{{starts, many_nodes, true},
-                                           {starts, many_nodes, false},
-                                           {starts, most_nodes, true},
+/// Past pseudocosts displace today's strong branching and can lose badly, so they must beat a variant without
+/// them.
+constexpr std::array<Variant, 7> variants{{{starts, many_nodes, false},
+                                           {starts, most_nodes, false},
+                                           {starts, many_nodes, true},
+                                           {starts, few_nodes, false},
                                            {starts, 0, true},
-                                           {starts, few_nodes, true},
                                            {starts, 0, false},
                                            {0, 0, true}}};
 constexpr int most_rounds = 2, most_compared = 4;

@@ -232,7 +232,7 @@ bool Search::should_put_off(const Node& node) {
   if (!trip_.unwinding && worker_.tally.setups + debt > share * worker_.operations) return false;
   const double best = std::min({trip_.first_bound, worker_.rival_bound});
   const double room = worker_.cutoff < infinity ? worker_.cutoff - best : problem_.cost_unit;
-  const bool far = node.bound > best + 0.1 * room;
+  const bool far = node.bound > best + worker_.options.plunge * room;
   trip_.unwinding |= far;
   return far;
 }
