@@ -23,7 +23,7 @@ def is_right(result: Run, reference: dict[str, str]) -> bool:
 
 
 def check_references(folder: Path, suffix: str, limit: float) -> dict[str, list[Run]]:
-    """Runs every solver on every row of reference.tsv; reports its wrong answers and what it solved in 20 s."""
+    """Runs every solver on every row of reference.tsv; reports wrong answers and what it solved in 20 s."""
     with (folder / "reference.tsv").open(newline="") as table:
         references = list(csv.DictReader(table, delimiter="\t"))
     runs = {}
