@@ -61,7 +61,9 @@ void search(benchmark::State& state, std::int64_t target) {
 int main(int argc, char** argv) {
   using namespace dejamip::native;
   const auto sizes = [](benchmark::Benchmark* family) { family->Arg(64)->Arg(256)->Arg(1024); };
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+  std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  targets.push_back(HWY_SCALAR);
+  for (const std::int64_t target : targets) {
     hwy::SetSupportedTargetsForTest(target);
     const std::string name = select_kernels().instruction_set;
     if (name != hwy::TargetName(target)) continue;

@@ -163,7 +163,9 @@ TEST(NativeEngine, EveryInstructionSetGivesTheOptimum) {
   const Model model = family("knapsack", {5, 30}, 7);
   const double optimum = run(highs_engine(), model).objective;
   std::set<std::string> ran;
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+  std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  targets.push_back(HWY_SCALAR);
+  for (const std::int64_t target : targets) {
     hwy::SetSupportedTargetsForTest(target);
     ran.insert(native::select_kernels().instruction_set);
     expect_optimum(run_native(model), optimum);

@@ -5,6 +5,7 @@
 // These add nothing for float64 over the set below them, and each costs compile time.
 #define HWY_DISABLED_TARGETS \
   (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE)
+#define HWY_BROKEN_EMU128 1         // Makes the portable target a truly scalar one.
 #define HWY_COMPILE_ALL_ATTAINABLE  // Keeps the scalar target, which the kernel benchmark compares against.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engines/native/lp/kernels.cpp"

@@ -22,6 +22,18 @@ class Pseudocosts {
     for (Record* record : {&records_[column][up], &overall_}) ++record->dead_ends;
   }
 
+  /// Adds what `other` has observed since it was a copy of `common`.
+  void learn_from(const Pseudocosts& other, const Pseudocosts& common) {
+    const auto add = [](Record& record, const Record& now, const Record& before) {
+      record.gains += now.gains - before.gains;
+      record.count += now.count - before.count;
+      record.dead_ends += now.dead_ends - before.dead_ends;
+    };
+    for (std::size_t j = 0; j < records_.size(); ++j)
+      for (const bool up : {false, true}) add(records_[j][up], other.records_[j][up], common.records_[j][up]);
+    add(overall_, other.overall_, common.overall_);
+  }
+
   [[nodiscard]] double count(int column, bool up) const { return records_[column][up].count; }
   [[nodiscard]] double trials(int column) const {
     const auto& [down, up] = records_[column];

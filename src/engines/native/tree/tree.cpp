@@ -62,8 +62,9 @@ class Tree {
       if (crew_.size() < task_.threads && queue_.size() > 1) hire();
       const bool ran_dry = play_round(quantum);
       const double shortest = 20 * lead_.setup_cost;
-      quantum = std::max(
-          shortest, ran_dry ? quantum / 2 : std::min(2 * quantum, std::max(longest_round, 10 * shortest)));
+      quantum =
+          std::max(shortest,
+                   ran_dry ? quantum / 2 : std::min(2 * quantum, std::max(3 * longest_round, 30 * shortest)));
       if (task_.threads == 1) quantum = std::max(5 * longest_round, 50 * shortest);
       report();
     }
@@ -81,7 +82,6 @@ class Tree {
         std::min<std::size_t>(lead_.arena_limit, task_.limits.memory_bytes / 2 / task_.threads);
     for (int k = 1; k < task_.threads; ++k) {
       Worker& helper = helpers_.emplace_back(lead_.goal, lead_.seed + 1000003 * k, lead_.arena_limit);
-      helper.pseudocosts = lead_.pseudocosts;
       helper.setup_cost = lead_.setup_cost;
       helper.heuristic_turn = k;
       crew_.push_back(&helper);
@@ -110,6 +110,9 @@ class Tree {
       worker->waiting_elsewhere = queue_.size() / crew_.size();
     }
 
+    const Pseudocosts common = helpers_.empty() ? Pseudocosts() : lead_.pseudocosts;
+    for (Worker& helper : helpers_) helper.pseudocosts = common;
+
     round_called_ = false;
     const auto work = [&](std::size_t k) {
       work_through_queue(*crew_[k], root_, queue_limit_ / crew_.size());
@@ -122,6 +125,7 @@ class Tree {
       work(0);
     }
 
+    for (const Worker& helper : helpers_) lead_.pseudocosts.learn_from(helper.pseudocosts, common);
     bool ran_dry = false;
     double helpers_operations = 0;
     std::int64_t helpers_nodes = 0;
