@@ -188,6 +188,7 @@ TEST_F(Solutions, EverySolversFormatIsRead) {
            "# Solution for model m\r\n# Objective value = 6\r\ncrate 1\r\nidle -0\r\ndrum 5e0\r\n",
            highs + "# Columns 3\ncrate 1\nidle 0\ndrum 5\n# Rows 1\ncrate 19\n",
            highs + "# Columns -2 sparse\ncrate 1 0\ndrum 5 2\n",
+           // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): one file, too long for a line.
            "Columns\n Index Status Lower Upper Primal Dual Type Name\n 0 0 10 1 Integer crate\n 2 BS 0 inf 5 "
            "0 drum\nRows\n"})
     EXPECT_THAT(read_solution(model, save("a.sol", text)), ElementsAre(1, 0, 5)) << text;
