@@ -6,10 +6,10 @@
 namespace dejamip {
 namespace {
 
-/// Lights Out on a 10 x 10 board, whose equations modulo 2 have one solution: here, to press every third
+/// Lights Out on a 13 x 13 board, whose equations modulo 2 have one solution: here, to press every third
 /// switch. Branching makes no headway on it, while SCIP's presolve eliminates modulo 2.
 Model lights_out() {
-  constexpr int side = 10;
+  constexpr int side = 13;
   Model model;
   for (int cell = 0; cell < side * side; ++cell) model.add_column(1, 0, 1, ColumnType::integer);
   for (int cell = 0; cell < side * side; ++cell) {
@@ -53,7 +53,7 @@ TEST(AutoEngine, SwitchesWhenTheNativeSearchStalls) {
   for (const int threads : {1, 2}) {
     const Solved solved = solve(lights_out(), {.threads = threads});
     EXPECT_EQ(solved.result.status, Status::optimal);
-    EXPECT_EQ(solved.result.objective, 34);
+    EXPECT_EQ(solved.result.objective, 57);
     EXPECT_EQ(solved.result.engine, "scip");
     EXPECT_GT(solved.search.counts.at("pivots"), 0) << "the native engine never ran";
   }

@@ -17,13 +17,13 @@ void Search::close(const Node& node, double bound) {
 
 void Search::abandon(const Node& node) {
   if (!exact()) return;
-  ++trip_.put_off;
+  trip_.optimum_left_open |= holds_known_optimum();
   worker_.tally.abandoned_bound = std::min(worker_.tally.abandoned_bound, node.bound);
 }
 
 void Search::put_off(const Node& node) {
   if (!exact()) return;
-  ++trip_.put_off;
+  trip_.optimum_left_open |= holds_known_optimum();
   const Problem* root = &problem_;
   while (root->parent != nullptr) root = root->parent;
   const std::vector<double> lower = problem_.lift(lp_.box().lower, &Box::lower);
@@ -128,6 +128,7 @@ void Search::round_by_locks() {
 }
 
 bool Search::holds_known_optimum() const {
+  if (worker_.goal.known_optimum().empty()) return false;
   const std::vector<double> lower = problem_.lift(lp_.box().lower, &Box::lower);
   const std::vector<double> upper = problem_.lift(lp_.box().upper, &Box::upper);
   const std::vector<double>& x = worker_.goal.known_optimum();

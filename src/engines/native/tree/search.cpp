@@ -93,10 +93,9 @@ void Search::explore(Node node) {
   if (!exact() && trip_.errand->dive != Dive::none) return dive();
   if (worker_.goal.known_optimum().empty() || !exact()) return explore_children(node);
   const bool holds = node.depth == 0 || holds_known_optimum();  // The root answers for its own fixings too.
-  const std::int64_t put_off = trip_.put_off;
   explore_children(node);
   const double value = worker_.goal.task.model.objective(worker_.options.known_optimum);
-  if (holds && trip_.put_off == put_off && value < worker_.cutoff)
+  if (holds && !trip_.optimum_left_open && value < worker_.cutoff)
     throw std::logic_error(
         fmt::format("the known optimum {} was cut off below a node of depth {} and bound {}", value,
                     node.depth, node.bound));

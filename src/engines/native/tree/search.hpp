@@ -42,9 +42,9 @@ class Search {
     Errand* errand = nullptr;
     int first_depth = 0;
     double first_bound = -infinity;
-    bool fresh = true;       ///< No LP has been solved yet.
-    bool unwinding = false;  ///< Nodes with poor bounds are being put off.
-    std::int64_t put_off = 0;
+    bool fresh = true;               ///< No LP has been solved yet.
+    bool unwinding = false;          ///< Nodes with poor bounds are being put off.
+    bool optimum_left_open = false;  ///< A node that holds the known optimum was put off or abandoned.
   };
   struct Split {
     int column;
