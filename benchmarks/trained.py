@@ -76,14 +76,14 @@ def bench(*arguments: object) -> Any:
     return report
 
 
-def race_cp_sat(history: Path, tests: Path, report: Any) -> None:
+def race_cp_sat(history: Path, tests: list[Path], report: Any, limit: float) -> None:
     """Picks CP-SAT's settings on a training instance. A run is capped at twice the tuned peer's time, and
     charged only that, which favours CP-SAT."""
     pilot = min(history.iterdir())
     program = min(map(cp_sat, CP_SAT_SETTINGS), key=lambda each: run(each, pilot, 10).charged(10))
     seconds, solved = [], 0
-    for file, row in zip(sorted(tests.iterdir()), report["instances"], strict=True):
-        cap = min(report["time_limit"], 2 * row["runs"]["tuned"]["seconds"])
+    for file, row in zip(tests, report["instances"], strict=True):
+        cap = min(limit, 2 * row["runs"]["tuned"]["seconds"])
         result = run(program, file, cap)
         if result.objective is not None and not agree(result.objective, row["runs"]["dejamip"]["objective"]):
             raise SystemExit(f"CP-SAT disagrees on the optimum of {file.name}")
@@ -103,7 +103,7 @@ def generated(name: str, budget: float, untrained: bool) -> None:
         tests, *policy, "--against", FAMILIES[name].against, "--tune-on", history, "--budget", budget
     )
     if FAMILIES[name].all_integer:
-        race_cp_sat(history, tests, report)
+        race_cp_sat(history, sorted(tests.iterdir()), report, report["time_limit"])
 
 
 def obj_s1(data: Path, budget: float, untrained: bool) -> None:
@@ -113,7 +113,8 @@ def obj_s1(data: Path, budget: float, untrained: bool) -> None:
     if policy:
         bench(tests, *policy, "--against", "untrained")
     tuning = ["--against", "tuned", "--tune-on", history, "--budget", budget]
-    bench(*sorted(tests.iterdir())[:3], *policy, *tuning, "--time-limit", 900)
+    first = sorted(tests.iterdir())[:3]
+    race_cp_sat(history, first, bench(*first, *policy, *tuning, "--time-limit", 900), 100)
 
 
 def wrong_family(budget: float) -> None:
