@@ -131,6 +131,7 @@ class Simplex {
   // values.cpp: primal and dual values, and proofs.
   void settle();
   void move_column(int column, double distance);
+  void refresh_objective();
   bool refresh_duals();
   [[nodiscard]] double prove(const double* cost, int extra_row, double extra_multiplier, double tolerance);
   [[nodiscard]] bool proves_cutoff(int leaving, double dual_step, double cutoff);

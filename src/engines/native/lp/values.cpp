@@ -36,6 +36,11 @@ void Simplex::settle() {
   flush(value_ + rows_, width);
 }
 
+void Simplex::refresh_objective() {
+  now_->objective = problem_.offset;
+  for (int j = 0; j < problem_.columns; ++j) now_->objective += problem_.cost[j] * value(j);
+}
+
 void Simplex::refresh_values() {
   for (int pass = 0; pass < 2; ++pass) {
     std::fill_n(value_, rows_, 0.0);
@@ -53,8 +58,7 @@ void Simplex::refresh_values() {
     workspace_.operations += 2 * problem_.columns;
     if (largest < 1e-6) break;  // A long move has an error of its own, which the second pass removes.
   }
-  now_->objective = problem_.offset;
-  for (int j = 0; j < problem_.columns; ++j) now_->objective += problem_.cost[j] * value(j);
+  refresh_objective();
 }
 
 /// Recomputes the reduced costs from the true costs, and puts each nonbasic variable at the bound that its
@@ -92,8 +96,7 @@ bool Simplex::refresh_duals() {
   now_->perturbed = false;
   now_->unsettled = true;
   settle();
-  now_->objective = problem_.offset;
-  for (int j = 0; j < problem_.columns; ++j) now_->objective += problem_.cost[j] * value(j);
+  refresh_objective();
   return feasible;
 }
 
