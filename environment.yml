@@ -17,6 +17,7 @@ dependencies:
   - fmt=12.2
   - zlib=1.3
   - xxhash=0.8
+  - libtorch=2.8=cpu_generic*  # For dejamip-fit alone
   # Tests, benchmarks and linters
   - gtest=1.18
   - benchmark=1.9

@@ -12,7 +12,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -30,6 +30,7 @@ class Run:
     status: str
     objective: float | None
     seconds: float
+    trace: Sequence[Sequence[float]] = ()  # The time and the objective of each incumbent.
 
     def solved_within(self, limit: float) -> bool:
         return self.status in ("optimal", "infeasible", "unbounded") and self.seconds <= limit
@@ -133,7 +134,8 @@ def _parse_json(output: str, seconds: float) -> Run:
     if not output:
         return Run("error", None, seconds)
     result = json.loads(output)
-    return Run(result["status"], result["objective"], result.get("own_seconds", seconds))
+    trace = [point[:2] for point in result.get("trace", ())]
+    return Run(result["status"], result["objective"], result.get("own_seconds", seconds), trace)
 
 
 def dejamip(*options: str) -> Program:
@@ -143,6 +145,12 @@ def dejamip(*options: str) -> Program:
         return [BINARY, "solve", str(model), "--json", "--quiet", f"--time-limit={limit}", *options]
 
     return Program(" ".join(["dejamip", *options]), command, _parse_json, BINARY)
+
+
+def linked_peer(engine: str, *settings: str) -> Program:
+    """SCIP or HiGHS alone, as `dejamip solve` links them, which tells when each incumbent was found."""
+    options = ["--threads=1", f"--engine={engine}", *(f"--set={setting}" for setting in settings)]
+    return replace(dejamip(*options), name=" ".join([engine, "linked", *settings]), executable=engine)
 
 
 def cp_sat(parameters: str) -> Program:
