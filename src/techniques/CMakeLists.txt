@@ -1,1 +1,1 @@
-dejamip_module(techniques USES solve train)
+dejamip_module(techniques USES features solve train)

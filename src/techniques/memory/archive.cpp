@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "policy/reading.hpp"
 #include "techniques/memory/memory.hpp"
 
 namespace dejamip::memory {
 namespace {
 
 constexpr int version = 1;
-
-void require(bool holds) {
-  if (!holds) throw InputError("this release cannot read its layout; upgrade dejamip or train again");
-}
 
 bool whole_below(double value, double limit) {
   return value >= 0 && value < limit && value == std::floor(value);
@@ -33,34 +30,25 @@ std::vector<double> Archive::point(std::span<const double> data) const {
 Part Archive::to_part() const {
   const auto list = [](const std::vector<double>& values) { return Tensor{{values.size()}, values}; };
   const auto count = static_cast<std::size_t>(instances);
-  return {.name = std::string(memory_technique.name),
-          .version = version,
-          .fields = {{"structure", layout.structure}},
-          .tensors = {{"column keys", list(layout.column_keys)},
-                      {"row keys", list(layout.row_keys)},
-                      {"starts", {{}, {1.0 * starts}}},
-                      {"neighbourhood nodes", {{}, {1.0 * neighbourhood_nodes}}},
-                      {"solutions", {{count, columns()}, solutions}},
-                      {"features", list(features)},
-                      {"mean", list(mean)},
-                      {"deviation", list(deviation)},
-                      {"points", {{count, features.size()}, points}},
-                      {"pseudocosts", {{pseudocosts.size() / 4, 4}, pseudocosts}}}};
+  Part part{.name = std::string(memory_technique.name),
+            .version = version,
+            .tensors = {{"starts", {{}, {1.0 * starts}}},
+                        {"neighbourhood nodes", {{}, {1.0 * neighbourhood_nodes}}},
+                        {"solutions", {{count, columns()}, solutions}},
+                        {"features", list(features)},
+                        {"mean", list(mean)},
+                        {"deviation", list(deviation)},
+                        {"points", {{count, features.size()}, points}},
+                        {"pseudocosts", {{pseudocosts.size() / 4, 4}, pseudocosts}}}};
+  layout.store(part);
+  return part;
 }
 
 Archive Archive::from_part(const Part& part) {
-  require(part.version == version && part.fields.contains("structure"));
-  const auto values = [&](const char* name) -> const std::vector<double>& {
-    require(part.tensors.contains(name));
-    const std::vector<double>& found = part.tensors.at(name).values;
-    require(std::ranges::all_of(found, [](double value) { return std::isfinite(value); }));
-    return found;
-  };
-  const auto count = [&](const char* name) {
-    require(values(name).size() == 1 && whole_below(values(name)[0], 1e9));
-    return static_cast<int>(values(name)[0]);
-  };
-  Archive archive{.layout = {values("column keys"), values("row keys"), part.fields.at("structure")},
+  require_readable(part.version == version);
+  const auto values = [&](const char* name) { return finite_values(part, name); };
+  const auto count = [&](const char* name) { return static_cast<int>(number(part, name, 0, 1e9)); };
+  Archive archive{.layout = Layout::load(part),
                   .starts = count("starts"),
                   .neighbourhood_nodes = count("neighbourhood nodes"),
                   .solutions = values("solutions"),
@@ -72,10 +60,11 @@ Archive Archive::from_part(const Part& part) {
   const std::size_t columns = archive.columns(), features = archive.features.size();
   const std::size_t instances = archive.solutions.size() / std::max<std::size_t>(columns, 1);
   const double data_size = 3.0 * (columns + archive.layout.row_keys.size());
-  require(archive.solutions.size() == instances * columns && archive.points.size() == instances * features &&
-          archive.mean.size() == features && archive.deviation.size() == features &&
-          (archive.pseudocosts.empty() || archive.pseudocosts.size() == 4 * columns) &&
-          std::ranges::all_of(archive.features, [&](double place) { return whole_below(place, data_size); }));
+  require_readable(
+      archive.solutions.size() == instances * columns && archive.points.size() == instances * features &&
+      archive.mean.size() == features && archive.deviation.size() == features &&
+      (archive.pseudocosts.empty() || archive.pseudocosts.size() == 4 * columns) &&
+      std::ranges::all_of(archive.features, [&](double place) { return whole_below(place, data_size); }));
   archive.instances = instances;
   return archive;
 }

@@ -2,8 +2,8 @@
 #include <span>
 #include <vector>
 
+#include "features/layout.hpp"
 #include "policy/policy.hpp"
-#include "techniques/memory/layout.hpp"
 
 namespace dejamip::memory {
 

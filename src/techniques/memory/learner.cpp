@@ -30,7 +30,7 @@ std::shared_ptr<memory::Archivist> archivist_for(Examples examples) {
   for (const Instance* example : examples | std::views::reverse | std::views::take(most_compared)) {
     Model model = read_model(example->file);
     for (const Model& other : newer)
-      if (other.integer_count() > 0 && memory::related(other, model))
+      if (other.integer_count() > 0 && related(other, model))
         return std::make_shared<memory::Archivist>(other);
     newer.push_back(std::move(model));
   }

@@ -11,7 +11,6 @@ namespace dejamip {
 namespace {
 
 using memory::Archive;
-using memory::Match;
 using Point = std::vector<double>;
 
 /// A column is fixed if at least `share` of the `nearest` solutions give it one value.
@@ -41,7 +40,7 @@ Point carry_over(std::span<const double> past, const Match& match, const Model& 
 double cost_of(const Point& x, const Model& model) { return (model.maximize ? -1 : 1) * model.objective(x); }
 
 std::vector<Point> nearest_first(const Archive& archive, const Match& match, const Model& model) {
-  const Point today = archive.features.empty() ? Point{} : archive.point(memory::data_of(model, match));
+  const Point today = archive.features.empty() ? Point{} : archive.point(data_of(model, match));
   std::vector<std::pair<double, Point>> ranked;
   for (int k = 0; k < archive.instances; ++k) {
     Point x = carry_over(archive.solution(k), match, model);
@@ -105,7 +104,7 @@ std::vector<Neighbourhood> choose_neighbourhoods(std::span<const Point> nearest,
 
 int apply_memory(const Part& part, const Model& model, Plan& plan) {
   const Archive archive = Archive::from_part(part);
-  const std::optional<Match> match = memory::match(archive.layout, model);
+  const std::optional<Match> match = dejamip::match(archive.layout, model);
   if (!match) return 0;
 
   const std::vector<Point> nearest = nearest_first(archive, *match, model);

@@ -4,8 +4,9 @@
 #include <vector>
 
 #include "dejamip/model.hpp"
+#include "policy/policy.hpp"
 
-namespace dejamip::memory {
+namespace dejamip {
 
 /// Enough of a model to find its columns and rows again in another.
 struct Layout {
@@ -13,6 +14,11 @@ struct Layout {
   std::string structure;                      ///< A hash of the column types and of where the nonzeros are.
 
   [[nodiscard]] static Layout of(const Model& model);
+
+  /// Adds its fields and tensors to `part`, which can hold one layout.
+  void store(Part& part) const;
+  /// Throws InputError for a part that holds none.
+  [[nodiscard]] static Layout load(const Part& part);
 };
 
 /// For each column and row of a layout, its index in some model, or `absent`.
@@ -32,4 +38,4 @@ struct Match {
 /// the rows join the same columns. Names alone do not show that, since x1, x2, ... recur in any two models.
 [[nodiscard]] bool related(const Model& a, const Model& b);
 
-}  // namespace dejamip::memory
+}  // namespace dejamip

@@ -1,4 +1,4 @@
-#include "techniques/memory/layout.hpp"
+#include "features/layout.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,8 +8,9 @@
 #include <utility>
 
 #include "policy/hash.hpp"
+#include "policy/reading.hpp"
 
-namespace dejamip::memory {
+namespace dejamip {
 namespace {
 
 constexpr double least_shared_rows = 0.25;
@@ -62,6 +63,17 @@ Layout Layout::of(const Model& model) {
           keys(model, model.row_count(), &Model::row_name), structure_of(model)};
 }
 
+void Layout::store(Part& part) const {
+  part.fields["structure"] = structure;
+  part.tensors["column keys"] = {{column_keys.size()}, column_keys};
+  part.tensors["row keys"] = {{row_keys.size()}, row_keys};
+}
+
+Layout Layout::load(const Part& part) {
+  require_readable(part.fields.contains("structure"));
+  return {finite_values(part, "column keys"), finite_values(part, "row keys"), part.fields.at("structure")};
+}
+
 std::optional<Match> match(const Layout& layout, const Model& model) {
   Match found{find_keys(layout.column_keys, keys(model, model.column_count(), &Model::column_name))};
   const auto recurring = found.columns.size() - std::ranges::count(found.columns, Match::absent);
@@ -105,4 +117,4 @@ bool related(const Model& a, const Model& b) {
   return shared >= least_shared_rows * of_a.size();
 }
 
-}  // namespace dejamip::memory
+}  // namespace dejamip

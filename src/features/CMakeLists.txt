@@ -1,0 +1,1 @@
+dejamip_module(features USES hooks policy)
