@@ -1,0 +1,1 @@
+dejamip_module(nn USES policy LIBRARIES hwy::hwy)

@@ -1,0 +1,18 @@
+#pragma once
+#include <filesystem>
+
+#include "model/deadline.hpp"
+#include "nn/lesson.hpp"
+
+namespace dejamip::nn {
+
+/// ../bin/dejamip-fit, seen from the folder of the running program.
+[[nodiscard]] std::filesystem::path fit_program();
+
+/// Trains a network in a child process, on one thread or a GPU. On a CPU, equal lessons give equal networks.
+/// The child dies with its parent. Throws std::runtime_error, naming the cause, if `interrupt` expires, the
+/// lesson is inconsistent, or `program` is missing or crashes.
+[[nodiscard]] Network fit(const Lesson& lesson, const Deadline& interrupt,
+                          const std::filesystem::path& program = fit_program());
+
+}  // namespace dejamip::nn
