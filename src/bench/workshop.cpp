@@ -53,6 +53,7 @@ std::vector<std::vector<Run>> run_courses(const Workshop& workshop, std::vector<
     --under_way[c];
     on_run(c, instances[i], run);
     run.pseudocosts = {};
+    run.pool = {};
     std::vector<double> solution = std::exchange(run.solution, {});
     if (Part* start = baton(courses[c]); start != nullptr && !solution.empty())
       *start = start_from(instances[i], std::move(solution));

@@ -4,14 +4,9 @@
 #include <vector>
 
 #include "engines/engine.hpp"
+#include "model/range.hpp"
 
 namespace dejamip {
-
-/// Confines a column to an interval, on top of its own bounds.
-struct Range {
-  int column;
-  double lower, upper;
-};
 
 /// A minimisation with some of its columns confined. A plain model also loses the columns that this fixes and
 /// the rows that can no longer bind. One fixed column carries their cost, so objectives stay comparable.

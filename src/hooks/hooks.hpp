@@ -1,6 +1,7 @@
 #pragma once
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "dejamip/model.hpp"
@@ -14,12 +15,6 @@ struct Pseudocost {
   double down_count = 0, up_count = 0;
 };
 
-/// Values for some integer columns. The core fixes them, searches the rest, and takes only solutions back.
-struct Neighbourhood {
-  std::vector<Entry> fixings;
-  std::int64_t node_limit = 1000;
-};
-
 /// A running search, in the minimisation that the engine was given.
 struct Progress {
   double bound = -infinity;
@@ -28,14 +23,14 @@ struct Progress {
   double explored = 0, work = 0;
 };
 
-/// Advice to a solve, by the columns of the user's model. None of it can change the answer.
+class HeuristicScheduler;
+
+/// Advice to an engine, by the columns of the user's model. None of it can change the answer.
 struct Hooks {
-  /// Whole points, which need not be feasible. The core checks, repairs and completes them.
-  std::vector<std::vector<double>> starts;
-  /// Searched by the core, in order, before the engine runs.
-  std::vector<Neighbourhood> neighbourhoods;
   /// Empty, or one for each column. An engine that cannot take them ignores them.
   std::vector<Pseudocost> pseudocosts;
+  /// Says which of the engine's own heuristics to run, and where. May be null.
+  std::shared_ptr<HeuristicScheduler> heuristics;
   /// Called now and then, from one thread at a time.
   std::function<void(const Progress&)> on_progress;
 };

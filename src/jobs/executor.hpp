@@ -1,4 +1,5 @@
 #pragma once
+#include <functional>
 #include <optional>
 #include <stdexcept>
 
@@ -32,6 +33,10 @@ class Executor {
   virtual std::optional<Done> wait(double until) = 0;
   /// Ends a job that is under way, with no result.
   virtual void cancel(Ticket ticket) = 0;
+  /// Does costly work in this process, unless it remembers the result of the work that `name` describes.
+  virtual std::string once(std::string_view /*name*/, const std::function<std::string()>& work) {
+    return work();
+  }
 };
 
 }  // namespace dejamip

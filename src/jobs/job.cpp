@@ -7,10 +7,12 @@
 namespace dejamip {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Conditions, gap, threads, seed, memory_bytes, peer)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, file, file_hash, policy, conditions, cap)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, file, file_hash, policy, conditions, cap, recording)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pooled, objective, integers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relaxation, x, reduced_costs, duals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Run, ending, message, cap, seconds, processor_seconds, status,
                                                 maximize, objective, bound, gap, explored, nodes, engine,
-                                                trace, phase_seconds, solution, pseudocosts)
+                                                trace, phase_seconds, solution, pseudocosts, pool, relaxation, notes)
 
 // An array rather than an object, since there is one for each column.
 void to_json(nlohmann::json& json, const Pseudocost& cost) {

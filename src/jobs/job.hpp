@@ -9,6 +9,7 @@
 
 #include "dejamip/result.hpp"
 #include "engines/engine.hpp"
+#include "model/relaxation.hpp"
 
 namespace dejamip {
 
@@ -31,6 +32,13 @@ struct Job {
   std::string policy;  ///< The bytes of a policy file, or none.
   Conditions conditions;
   double cap = infinity;  ///< The time limit.
+  bool recording = false;  ///< Asks for the run's pool, relaxation and notes.
+};
+
+/// A solution as a learner needs it: by the values of its integer columns, in their order.
+struct Pooled {
+  double objective;
+  std::vector<float> integers;
 };
 
 enum class Ending { returned, rejected, crashed, out_of_memory, overran };
@@ -54,6 +62,9 @@ struct Run {
   std::map<Phase, double> phase_seconds;
   std::vector<double> solution;
   std::vector<Pseudocost> pseudocosts;
+  std::vector<Pooled> pool;  ///< Best first. Without `recording`, the best alone.
+  Relaxation relaxation;
+  std::string notes;  ///< The parts that the recorders made, as the bytes of a policy; or none.
 
   /// True if it proved its answer.
   [[nodiscard]] bool finished() const {

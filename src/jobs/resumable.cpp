@@ -66,6 +66,15 @@ class Resumable final : public Executor {
     return done;
   }
 
+  std::string once(std::string_view name, const std::function<std::string()>& work) override {
+    if (!journal_) return work();
+    const Store::Key key = store_.key(std::to_string(*journal_).append(name), {});
+    if (std::optional<std::string> result = store_.read(key)) return *std::move(result);
+    std::string result = work();
+    store_.write(key, result);
+    return result;
+  }
+
  private:
   struct Pending {
     Job job;

@@ -90,7 +90,10 @@ bool AdviceFollower::mend_start(std::span<const double> start) {
 }
 
 void AdviceFollower::search(const Neighbourhood& neighbourhood) {
-  search_within(task_, ranges_of(neighbourhood.fixings), neighbourhood.node_limit);
+  std::vector<Entry> fixings;
+  fixings.reserve(neighbourhood.ranges.size());
+  for (const Range& range : neighbourhood.ranges) fixings.push_back({range.column, range.lower});
+  search_within(task_, ranges_of(fixings), neighbourhood.node_limit);
 }
 
 std::vector<Range> AdviceFollower::ranges_of(std::span<const Entry> fixings) const {

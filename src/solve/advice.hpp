@@ -2,6 +2,7 @@
 #include <span>
 
 #include "engines/restriction.hpp"
+#include "hooks/primal.hpp"
 
 namespace dejamip {
 

@@ -9,19 +9,30 @@
 namespace dejamip {
 namespace {
 
+constexpr std::string_view network = "network";
+
+/// The part as the options leave it: whole, or without its network.
+Part trimmed(Part part, const SolveOptions& options) {
+  if (std::ranges::count(options.without, fmt::format("{}.{}", part.name, network)) > 0)
+    std::erase_if(part.tensors, [](const auto& tensor) { return tensor.first.starts_with(network); });
+  return part;
+}
+
 void apply_part(const Technique& technique, const Part& part, const Model& model, SourcedPlan& sourced,
                 Result& result) {
   const Deadline clock;
+  const std::shared_ptr<Meter> meter = sourced.meters.back();
   Plan advised = sourced.plan;  // A part that fails or declines leaves nothing behind.
+  advised.meter = meter;
   try {
-    result.parts.back().calls = technique.apply(part, model, advised);
+    meter->calls = technique.apply(part, model, advised);
   } catch (const InputError& error) {
     result.warnings.push_back(fmt::format("the policy's part '{}' is not used: {}", part.name, error.what()));
   }
-  if (result.parts.back().calls > 0) sourced.plan = std::move(advised);
-  result.parts.back().seconds = clock.elapsed();
-  sourced.start_sources.resize(sourced.plan.hooks.starts.size(), result.parts.size() - 1);
-  sourced.neighbourhood_sources.resize(sourced.plan.hooks.neighbourhoods.size(), result.parts.size() - 1);
+  if (meter->calls > 0) sourced.plan = std::move(advised);
+  meter->seconds = clock.elapsed();
+  sourced.start_meters.resize(sourced.plan.primal.starts.size(), meter);
+  sourced.neighbourhood_meters.resize(sourced.plan.primal.neighbourhoods.size(), meter);
 }
 
 void overrule(Plan& plan, const SolveOptions& options, Result& result) {
@@ -41,11 +52,13 @@ void overrule(Plan& plan, const SolveOptions& options, Result& result) {
 
 SourcedPlan make_plan(const Model& model, const SolveOptions& options, const Policy& policy,
                       std::span<const Technique> techniques, Result& result) {
-  for (const std::string& name : options.without)
+  for (std::string_view name : options.without) {
+    if (name.ends_with(fmt::format(".{}", network))) name.remove_suffix(network.size() + 1);
     if (std::ranges::count(policy.parts, name, &Part::name) +
             std::ranges::count(techniques, name, &Technique::name) ==
         0)
       result.warnings.push_back(fmt::format("there is no part '{}' to do without", name));
+  }
   const std::optional<std::string> mismatch = family_mismatch(policy.family, model);
   if (mismatch)
     result.warnings.push_back(
@@ -53,7 +66,7 @@ SourcedPlan make_plan(const Model& model, const SolveOptions& options, const Pol
                     "used: {} in training",
                     *mismatch));
 
-  SourcedPlan sourced;
+  SourcedPlan sourced{.plan = {.recording = options.recording}};
   for (const Part& part : policy.parts) {
     if (std::ranges::count(options.without, part.name) > 0) continue;
     const auto technique = std::ranges::find(techniques, part.name, &Technique::name);
@@ -63,7 +76,8 @@ SourcedPlan make_plan(const Model& model, const SolveOptions& options, const Pol
       continue;
     }
     result.parts.push_back({part.name});
-    if (!mismatch && !options.relax) apply_part(*technique, part, model, sourced, result);
+    sourced.meters.push_back(std::make_shared<Meter>());
+    if (!mismatch && !options.relax) apply_part(*technique, trimmed(part, options), model, sourced, result);
   }
   overrule(sourced.plan, options, result);
   return sourced;

@@ -3,10 +3,10 @@
 
 namespace dejamip {
 
-/// A plan, with the source of each piece of advice as an index into `Result::parts`.
+/// A plan, with the meter of each part in `Result::parts`, and of each start and neighbourhood.
 struct SourcedPlan {
   Plan plan;
-  std::vector<std::size_t> start_sources, neighbourhood_sources;
+  std::vector<std::shared_ptr<Meter>> meters, start_meters, neighbourhood_meters;
 };
 
 /// Applies the policy's parts to the user's model, then the options that overrule them.

@@ -40,21 +40,21 @@ void follow_user_starts(const Model& model, const Task& task, const SolveOptions
   }
 }
 
-void follow_advice(const Task& task, const SourcedPlan& sourced, Result& result) {
-  const Hooks& hooks = sourced.plan.hooks;
+void follow_advice(const Task& task, const SourcedPlan& sourced) {
+  const PrimalHooks& hooks = sourced.plan.primal;
   AdviceFollower follower(task);
-  const auto book = [&](std::size_t part, const auto& step) {
+  const auto book = [&](const std::shared_ptr<Meter>& meter, const auto& step) {
     const Deadline clock;
     if (!follower.exhausted()) step();
-    result.parts[part].seconds += clock.elapsed();
+    meter->seconds += clock.elapsed();
   };
   for (std::size_t k = 0; k < hooks.starts.size(); ++k)
-    book(sourced.start_sources[k], [&] { follower.try_start(hooks.starts[k]); });
+    book(sourced.start_meters[k], [&] { follower.try_start(hooks.starts[k]); });
   for (std::size_t k = 0; k < hooks.neighbourhoods.size(); ++k)
-    book(sourced.neighbourhood_sources[k], [&] { follower.search(hooks.neighbourhoods[k]); });
+    book(sourced.neighbourhood_meters[k], [&] { follower.search(hooks.neighbourhoods[k]); });
   // Mending costs about as much as a root node, so it is the last resort, and for the best start alone.
   if (!hooks.starts.empty() && task.incumbents.objective() == infinity)
-    book(sourced.start_sources[0], [&] { follower.mend_start(hooks.starts[0]); });
+    book(sourced.start_meters[0], [&] { follower.mend_start(hooks.starts[0]); });
 }
 
 /// With an improving ray, a model is unbounded if it has any solution, and else infeasible. Leaves the search
@@ -143,7 +143,7 @@ Solved solve(const Model& model, const SolveOptions& options, const Policy& poli
   };
   follow_user_starts(model, task, options, result);
   log_warnings();
-  follow_advice(task, sourced, result);
+  follow_advice(task, sourced);
   Search search =
       fall_back(task, plan.engine == "auto" ? run_auto(task) : run_on(find_engine(plan.engine), task));
   if (search.outcome.stop == Stop::unbounded_or_empty) settle_ray(task, search);
@@ -157,8 +157,13 @@ Solved solve(const Model& model, const SolveOptions& options, const Policy& poli
   result.nodes = search.outcome.nodes;
   result.engine = search.engine->name;
   log_warnings();
+  for (std::size_t k = 0; k < result.parts.size(); ++k)
+    result.parts[k] = {result.parts[k].name, sourced.meters[k]->calls, sourced.meters[k]->seconds};
   result.seconds = options.deadline.elapsed();
-  return {std::move(result), std::move(search.outcome)};
+  Solved solved{std::move(result), std::move(search.outcome)};
+  if (options.recording)
+    for (const auto& recorder : plan.recorders) solved.notes.push_back(recorder());
+  return solved;
 }
 
 }  // namespace dejamip

@@ -17,10 +17,11 @@ struct SolveOptions {
   /// "auto" leaves the choice to the policy, and else to the model. Any other name overrules the policy.
   std::string engine = "auto";
   Settings settings;                 ///< Of the engine named above; they overrule the policy's.
-  std::vector<std::string> without;  ///< Parts of the policy to leave unused.
+  std::vector<std::string> without;  ///< Parts of the policy to leave unused, or their PART.network.
   std::vector<std::vector<double>> starts;
   int pool = 1;  ///< How many solutions to return.
   bool relax = false;
+  bool recording = false;  ///< As in Plan.
   std::function<void(std::string_view line)> log;
 };
 
@@ -28,6 +29,9 @@ struct SolveOptions {
 struct Solved {
   Result result;
   Outcome search;  ///< Of the engine that ran last, in its minimisation.
+  /// These two come from a recording solve alone.
+  Relaxation relaxation;
+  std::vector<Part> notes;
 };
 
 /// Solves `model`, with each part of `policy` applied by the technique of its name.

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "engines/engine.hpp"
+#include "hooks/primal.hpp"
 #include "policy/policy.hpp"
 
 namespace dejamip {
@@ -12,6 +13,13 @@ struct Plan {
   std::string engine = "auto";
   Settings settings;  ///< Of that engine.
   Hooks hooks;
+  PrimalHooks primal;
+  /// That of the part that is being applied. Its hooks may keep it, to book what they do during the solve.
+  std::shared_ptr<Meter> meter = std::make_shared<Meter>();
+  /// True in a solve that training runs to learn from. Then each of `recorders` is called at the end, and
+  /// what it returns joins the instance's notes.
+  bool recording = false;
+  std::vector<std::function<Part()>> recorders;
 };
 
 /// The half of a learned part that solving links.
@@ -19,6 +27,7 @@ struct Technique {
   std::string_view name;
   /// Adds the part's advice on the user's model to the plan. Returns how many pieces of advice it gave:
   /// zero declines. Throws InputError for a part whose version or layout it cannot read.
+  /// The model outlives the plan, and the part may not.
   int (*apply)(const Part& part, const Model& model, Plan& plan);
 };
 

@@ -12,6 +12,7 @@
 #include "policy/hash.hpp"
 #include "solve/family.hpp"
 #include "solve/validate.hpp"
+#include "train/pool.hpp"
 
 namespace dejamip {
 namespace {
@@ -42,6 +43,7 @@ void read_label(const Model& model, Instance& instance, const Log& log) {
     if (const std::optional<std::string> violation = round_and_check(model, x))
       throw InputError(fmt::format("{} is not feasible: {}", file.string(), *violation));
     instance.objective = (model.maximize ? -1 : 1) * model.objective(x);
+    instance.pool = {pooled_form(model, x)};
     instance.solution = std::move(x);
     // A cut-off file or another day's may be feasible too, but is no reason to skip a solve.
     instance.settled = discrepancy.empty();

@@ -25,6 +25,9 @@ struct Instance {
   double objective = infinity;   ///< Of that solution, in the minimisation with the constant.
   bool settled = false;          ///< The solution is a proven optimum or the user's label.
   std::vector<Pseudocost> pseudocosts;
+  std::vector<Pooled> pool;  ///< The best solutions that any run has found, best first.
+  Relaxation relaxation;     ///< Known after a collecting solve.
+  std::vector<Part> notes;   ///< What the recorders of collecting solves have made, oldest first.
 
   [[nodiscard]] std::string name() const { return file.filename().string(); }
   [[nodiscard]] Job job(const Policy& policy, const Conditions& conditions, double cap) const {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "train/measures.hpp"
+#include "train/pool.hpp"
 #include "train/summary.hpp"
 
 namespace dejamip {
@@ -32,6 +33,12 @@ Contender Contender::without(std::string_view name) const {
   return changed;
 }
 
+double Contender::study_seconds() const {
+  double seconds = 0;
+  for (const auto& [name, candidate] : parts) seconds += candidate.study ? candidate.study->seconds : 0;
+  return seconds;
+}
+
 std::string Contender::describe() const {
   std::string words;
   for (const auto& [name, candidate] : parts)
@@ -44,6 +51,7 @@ Lab::Lab(std::vector<Instance>& instances, Executor& executor, const TrainOption
       executor_(executor),
       options_(options),
       split_(split_instances(instances, options.confirm)),
+      halves_(split_.halved()),
       pool_(examples(split_.pool)),
       horizon_(affordable_horizon(options, executor.slots())),
       claims_(instances.size()) {}
@@ -66,39 +74,66 @@ Policy Lab::fitted(const Contender& contender, int instance) {
   for (const auto& [name, candidate] : contender.parts) {
     const auto [entry, fresh] = fitted_.try_emplace({name, candidate.label, split_.fold[instance]});
     if (fresh) entry->second = candidate.fit(examples(split_.sources(instance)));
-    policy.parts.push_back(entry->second);
+    policy.parts.push_back(with_study(entry->second, candidate, halves_.fold[instance], halves_.sources(instance)));
   }
   return policy;
 }
 
-Policy Lab::final_policy(const Contender& contender) const {
+Part Lab::with_study(Part part, const Candidate& candidate, int fold, std::span<const int> sources) {
+  if (!candidate.study) return part;
+  const Study& study = *candidate.study;
+  if (!studied_.contains({part.name, study.label, fold})) {
+    const auto half = studied_.lower_bound({part.name, study.label, 0});
+    const bool goes_on = fold == Split::held_back && half != studied_.end() &&
+                         std::get<0>(half->first) == part.name && std::get<1>(half->first) == study.label;
+    std::string name = fmt::format("{} {}", part.name, study.label);
+    for (const int i : sources) name += fmt::format(" {:x} {}", instances_[i].hash, instances_[i].objective);
+    const std::string bytes = executor_.once(name, [&] {
+      say(fmt::format("{}: fitting its {} on {} instances", part.name, study.label, sources.size()));
+      try {
+        return Policy{.family = study.fit(examples(sources), goes_on ? half->second : Part{})}.encode();
+      } catch (const std::runtime_error&) {
+        if (options_.interrupt.stopped()) throw Interrupted();
+        throw;
+      }
+    });
+    studied_[{part.name, study.label, fold}] = Policy::decode(bytes, "a stored fit").family;
+  }
+  for (const auto& [name, tensor] : studied_.at({part.name, study.label, fold}).tensors) part.tensors[name] = tensor;
+  return part;
+}
+
+Policy Lab::final_policy(const Contender& contender) {
   std::vector<const Instance*> all;
   all.reserve(instances_.size());
   for (const Instance& instance : instances_) all.push_back(&instance);
   Policy policy;
-  for (const auto& [name, candidate] : contender.parts) policy.parts.push_back(candidate.fit(all));
+  for (const auto& [name, candidate] : contender.parts) 
+    policy.parts.push_back(with_study(candidate.fit(all), candidate, Split::held_back, split_.pool));
   return policy;
 }
 
-void Lab::launch(Trial trial, const Policy& policy, double cap) {
-  executor_.start(next_ticket_, instances_[trial.instance].job(policy, options_.conditions, cap));
+void Lab::launch(Trial trial, Job job) {
+  executor_.start(next_ticket_, std::move(job));
   running_.emplace(next_ticket_++, std::move(trial));
 }
 
 bool Lab::start(const Contender& contender, int instance, double cap) {
   Trial trial{contender.describe(), instance};
   if (std::ranges::any_of(running_, [&](const auto& entry) { return entry.second == trial; })) return false;
-  launch(std::move(trial), fitted(contender, instance), cap);
+  launch(std::move(trial), instances_[instance].job(fitted(contender, instance), options_.conditions, cap));
   return true;
 }
 
-void Lab::start_collecting(const Contender& contender, const Candidate& helper, const Instance& instance,
-                           double cap) {
+void Lab::start_collecting(const Contender& contender, const std::optional<Candidate>& helper,
+                           const Instance& instance, double cap) {
   const int index = &instance - instances_.data();
-  Part part = helper.fit(pool_);
-  Policy policy = fitted(contender.without(part.name), index);
-  policy.parts.push_back(std::move(part));
-  launch({"a collecting solve with " + contender.describe(), index}, policy, cap);
+  std::optional<Part> part = helper ? std::optional(helper->fit(pool_)) : std::nullopt;
+  Policy policy = fitted(part ? contender.without(part->name) : contender, index);
+  if (part) policy.parts.push_back(*std::move(part));
+  Job job = instance.job(policy, options_.conditions, cap);
+  job.recording = true;
+  launch({"a collecting solve with " + contender.describe(), index}, std::move(job));
 }
 
 bool Lab::wait(double until) {
@@ -160,6 +195,11 @@ void Lab::absorb(const Trial& trial, Run run) {
     instance.objective = run.objective;
     instance.solution = std::move(solution);
   }
+  merge_pools(instance.pool, std::exchange(run.pool, {}));
+  if (run.relaxation.known()) instance.relaxation = std::exchange(run.relaxation, {});
+  if (!run.notes.empty())
+    for (Part& note : Policy::decode(std::exchange(run.notes, {}), "a run's notes").parts)
+      instance.notes.push_back(std::move(note));
   instance.settled = instance.settled || run.finished();
   if (auto& most = claims_[trial.instance].pseudocost_nodes; !pseudocosts.empty() && run.nodes > most) {
     most = run.nodes;
@@ -203,14 +243,19 @@ double Lab::typical_seconds(const Contender& contender) const {
 }
 
 Evidence Lab::evidence(const Contender& best, std::string_view learner) const {
-  Evidence evidence{.examples = pool_, .others = best.without(learner).describe()};
+  Evidence evidence{.examples = pool_, .others = best.without(learner).describe(),
+                    .typical_seconds = typical_seconds(best), .options = options_};
+  evidence.options.from.reset();
+  int lead = 0;  // Of the runs that finished over those that did not.
   if (const auto held = best.parts.find(learner); held != best.parts.end())
     evidence.held = held->second.label;
   for (const int instance : split_.select)
     if (const Run* run = find(best, instance)) {
       if (evidence.engine.empty()) evidence.engine = run->engine;
       for (const auto& [phase, seconds] : run->phase_seconds) evidence.seconds[phase] += seconds;
+      lead += run->finished() ? 1 : -1;
     }
+  evidence.finishes = lead > 0;
   return evidence;
 }
 

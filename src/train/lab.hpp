@@ -17,6 +17,8 @@ struct Contender {
 
   [[nodiscard]] Contender with(std::string_view name, Candidate candidate) const;
   [[nodiscard]] Contender without(std::string_view name) const;
+  /// The time that one fit of all its studies takes.
+  [[nodiscard]] double study_seconds() const;
   /// Equal only for equal contenders.
   [[nodiscard]] std::string describe() const;
 };
@@ -45,7 +47,7 @@ class Lab {
   /// Returns false, and does nothing, if that run is under way already.
   bool start(const Contender& contender, int instance, double cap);
   /// A run whose score is of no interest. `helper` is fitted on the whole pool as it is now.
-  void start_collecting(const Contender& contender, const Candidate& helper, const Instance& instance,
+  void start_collecting(const Contender& contender, const std::optional<Candidate>& helper, const Instance& instance,
                         double cap);
   /// Takes in the next run to end. Returns false if none is under way, or if `until` comes first.
   /// Throws std::runtime_error if the run contradicts an earlier one.
@@ -62,8 +64,8 @@ class Lab {
   /// The mean time of a full run, or the horizon if there has been none.
   [[nodiscard]] double typical_seconds(const Contender& contender) const;
   [[nodiscard]] Evidence evidence(const Contender& best, std::string_view learner) const;
-  /// Fitted on every instance, those held back too.
-  [[nodiscard]] Policy final_policy(const Contender& contender) const;
+  /// Fitted on every instance, those held back too; its studies on the pool.
+  [[nodiscard]] Policy final_policy(const Contender& contender);
 
  private:
   struct Trial {
@@ -80,18 +82,19 @@ class Lab {
 
   [[nodiscard]] std::vector<const Instance*> examples(std::span<const int> indices) const;
   Policy fitted(const Contender& contender, int instance);
-  void launch(Trial trial, const Policy& policy, double cap);
+  Part with_study(Part part, const Candidate& candidate, int fold, std::span<const int> sources);
+  void launch(Trial trial, Job job);
   void absorb(const Trial& trial, Run run);
   void cross_check(const Trial& trial, const Run& run);
 
   std::vector<Instance>& instances_;
   Executor& executor_;
   const TrainOptions& options_;
-  Split split_;
+  Split split_, halves_;
   std::vector<const Instance*> pool_;
   double horizon_;
 
-  std::map<std::tuple<std::string, std::string, int>, Part> fitted_;  ///< By name, label and fold.
+  std::map<std::tuple<std::string, std::string, int>, Part> fitted_, studied_;  ///< By name, label and fold.
   std::map<Executor::Ticket, Trial> running_;
   std::map<Trial, Run> runs_;
   std::vector<Claims> claims_;

@@ -8,18 +8,33 @@
 #include <vector>
 
 #include "engines/engine.hpp"
-#include "train/instances.hpp"
+#include "train/options.hpp"
 
 namespace dejamip {
 
 using Examples = std::span<const Instance* const>;
+
+/// The costly half of a part, such as its network. The trainer fits it three times at most: on each half of
+/// the examples for the races, and on all of them for the confirmation and the policy.
+struct Study {
+  std::string label;  ///< Candidates of one learner whose studies have the same label share its fits.
+  double seconds;     ///< About how long a fit takes.
+  /// Gives tensors that join the candidate's part. `earlier` is empty, or a fit on fewer of the examples.
+  std::function<Part(Examples, const Part& earlier)> fit;
+};
 
 /// One form that a learner's part could take.
 struct Candidate {
   std::string label;  ///< Shown to the user. Two candidates of one learner with the same label are the same.
   /// The trainer chooses the examples, so a part is never scored on an instance that it has learned from.
   std::function<Part(Examples)> fit;
+  std::optional<Study> study;
 };
+
+/// The candidate that is `part`, whatever the examples.
+[[nodiscard]] inline Candidate unchanged(const Part& part) {
+  return {"as before", [part](Examples) { return part; }};
+}
 
 /// What the trainer knows so far.
 struct Evidence {
@@ -28,13 +43,16 @@ struct Evidence {
   std::string others;               ///< Changes whenever the other parts of the best policy do.
   std::string engine;               ///< Where the best policy's solves ran.
   std::map<Phase, double> seconds;  ///< How they spent their time.
+  double typical_seconds = 0;       ///< Of one of them, up to its cap.
+  bool finishes = false;            ///< True if most of them ended with a proof.
+  TrainOptions options;             ///< Without `from`.
 };
 
-/// Short solves to run for the solutions and pseudocosts that they leave in the examples.
+/// Short, recording solves to run for the solutions, relaxations and notes that they leave in the examples.
 struct Collection {
   std::vector<const Instance*> instances;  ///< Most wanted first.
   /// Joins the best policy for these solves. It is fitted anew for each, so it gains from the earlier ones.
-  Candidate helper;
+  std::optional<Candidate> helper;
 };
 
 /// The half of a learned part that training links. Given the same calls it must give the same answers, or
@@ -45,6 +63,11 @@ class Learner {
 
   /// That of its part.
   [[nodiscard]] virtual std::string_view name() const = 0;
+  /// Its claim on the budget, against that of other learners.
+  [[nodiscard]] virtual double weight(Goal) const { return 1; }
+  /// A candidate that knows what `earlier`, its part in an older policy, knows, and learns the examples too.
+  /// Throws InputError for a part that it cannot read.
+  virtual Candidate inherit(const Part& earlier, const Evidence&) { return unchanged(earlier); }
   /// Candidates that need no examples, for the probe that looks for a first quick solve.
   virtual std::vector<Candidate> openers(const Evidence&) { return {}; }
   /// Asked at the start of each of its turns.

@@ -1,4 +1,5 @@
 #pragma once
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ struct TrainOptions {
   std::vector<std::string> keep;  ///< Parts that go into the policy whether or not they win.
   /// If not, no instance is held back, and a candidate that is ahead after the last instance wins.
   bool confirm = true;
+  /// The policy to go on from, if any. It is the one to beat, and each of its parts learns the new instances.
+  std::optional<Policy> from;
+  Deadline interrupt;  ///< Is stopped once the user asks for that.
   Log log = [](std::string_view) {};
 };
 

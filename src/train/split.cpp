@@ -6,7 +6,7 @@ namespace dejamip {
 namespace {
 
 constexpr int most_confirming = 20, most_selecting = 40, rotating_folds = 8;
-constexpr int learning_fold = -1, confirming_fold = -2;
+constexpr int learning_fold = -1;
 
 /// True for `count` evenly spaced positions out of `total`, among them the last.
 bool spaced(int position, int count, int total) {
@@ -21,13 +21,20 @@ std::vector<int> Split::sources(int instance) const {
   return others;
 }
 
+Split Split::halved() const {
+  Split coarse = *this;
+  for (int& each : coarse.fold)
+    if (each > 0) each %= 2;
+  return coarse;
+}
+
 Split split_instances(std::span<const Instance> instances, bool confirm) {
   const int total = instances.size();
   const int held_back = confirm ? std::clamp(total / 4, 2, most_confirming) : 0;
   const bool numbered = std::ranges::all_of(instances, [](const Instance& instance) {
     return instance.name().find_first_of("0123456789") != std::string::npos;
   });
-  Split split{.fold = std::vector(total, confirming_fold)};
+  Split split{.fold = std::vector(total, Split::held_back)};
   for (int i = 0; i < total; ++i) {
     const bool confirms = numbered ? i >= total - held_back : spaced(i, held_back, total);
     (confirms ? split.confirm : split.pool).push_back(i);

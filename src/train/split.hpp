@@ -8,6 +8,8 @@ namespace dejamip {
 
 /// Which instances teach, which choose between candidates, and which judge the finalist. All are indices.
 struct Split {
+  static constexpr int held_back = -2;  ///< The fold of the instances in `confirm`.
+
   std::vector<int> pool;     ///< All but those held back, oldest first.
   std::vector<int> select;   ///< Those of the pool on which candidates are raced.
   std::vector<int> confirm;  ///< Held back.
@@ -16,6 +18,8 @@ struct Split {
 
   /// The instances that a part may have learned from when it runs on `instance`.
   [[nodiscard]] std::vector<int> sources(int instance) const;
+  /// The same split with every other fold of the pool joined into one, for fits that are costly.
+  [[nodiscard]] Split halved() const;
 };
 
 inline constexpr int fewest_instances = 5;

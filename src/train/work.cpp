@@ -7,6 +7,7 @@
 #include "solve/minimisation.hpp"
 #include "solve/repair.hpp"
 #include "solve/solve.hpp"
+#include "train/pool.hpp"
 
 namespace dejamip {
 namespace {
@@ -22,7 +23,7 @@ void set_up_peer(const Model& model, const Policy& policy, std::span<const Techn
   }
   options.engine = plan.engine;
   options.settings = plan.settings;
-  for (std::vector<double>& start : plan.hooks.starts) {
+  for (std::vector<double>& start : plan.primal.starts) {
     round_integers(model, start);
     if (!worst_violation(model, start).acceptable()) {
       std::vector<std::string> warnings;
@@ -32,7 +33,8 @@ void set_up_peer(const Model& model, const Policy& policy, std::span<const Techn
   }
 }
 
-Run to_run(Solved solved, bool maximize) {
+Run to_run(Solved solved, const Model& model) {
+  const bool maximize = model.maximize;
   Result& result = solved.result;
   const double sign = maximize ? -1 : 1;
   Run run{.status = result.status,
@@ -42,7 +44,10 @@ Run to_run(Solved solved, bool maximize) {
           .nodes = result.nodes,
           .engine = result.engine,
           .phase_seconds = solved.search.seconds,
-          .pseudocosts = std::move(solved.search.pseudocosts)};
+          .pseudocosts = std::move(solved.search.pseudocosts),
+          .relaxation = std::move(solved.relaxation)};
+  for (const std::vector<double>& x : result.solutions) run.pool.push_back(pooled_form(model, x));
+  if (!solved.notes.empty()) run.notes = Policy{.parts = std::move(solved.notes)}.encode();
   if (result.objective) run.objective = sign * *result.objective;
   if (result.bound) run.bound = sign * *result.bound;
   if (result.status == Status::infeasible) run.bound = infinity;
@@ -67,7 +72,9 @@ Run run_job(const Job& job, std::span<const Technique> techniques) {
     set_up_peer(model, policy, techniques, options);
     policy = {};
   }
-  return to_run(solve(model, options, policy, techniques), model.maximize);
+  options.recording = job.recording;
+  if (job.recording) options.pool = pool_capacity(model.integer_count());
+  return to_run(solve(model, options, policy, techniques), model);
 }
 
 }  // namespace dejamip

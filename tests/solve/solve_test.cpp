@@ -179,19 +179,19 @@ const Technique fake_techniques[] = {
          return std::array{0.0, 1.0, -7.0, 0.5, std::nan(""), infinity}[random() % 6];
        };
        plan.engine = part.version % 2 ? "scip" : "not an engine";
-       plan.hooks.starts = {{}, {1, 2}};
-       plan.hooks.neighbourhoods = {{{{-1, 0}, {999, 1}}, -5}, {}};
+       plan.primal.starts = {{}, {1, 2}};
+       plan.primal.neighbourhoods = {{{{-1, 0, 0}, {999, 1, 1}}, -5}, {}};
        for (int j = 0; j < model.column_count(); ++j) {
-         plan.hooks.starts[0].push_back(value());
-         plan.hooks.neighbourhoods[1].fixings.push_back({j, value()});
+         plan.primal.starts[0].push_back(value());
+         plan.primal.neighbourhoods[1].ranges.push_back({j, value(), value()});
          plan.hooks.pseudocosts.push_back({value(), value(), value(), value()});
        }
        return 4;
      }},
     {"zeros",
      [](const Part&, const Model& model, Plan& plan) {
-       auto& fixings = plan.hooks.neighbourhoods.emplace_back().fixings;
-       for (int j = 1; j < model.column_count(); ++j) fixings.push_back({j, 0});
+       auto& fixings = plan.primal.neighbourhoods.emplace_back().ranges;
+       for (int j = 1; j < model.column_count(); ++j) fixings.push_back({j, 0, 0});
        return 1;
      }},
     {"broken", [](const Part&, const Model&, Plan&) -> int { throw InputError("too new"); }}};

@@ -87,9 +87,9 @@ TEST_F(Memory, FixesWhatPastSolutionsAgreeOnAndAveragesPseudocosts) {
   remember(choose(2), {0, 0, 1, 1}).pseudocosts.assign(4, {1, 10, 100, 1});
   remember(choose(2.5), {0, 1, 0, 1}).pseudocosts.assign(4, {3, 0, 100, 0});
   const Hooks hooks = advice({.neighbourhood_nodes = 50, .pseudocosts = true}, choose(2));
-  ASSERT_EQ(hooks.neighbourhoods.size(), 1);
-  EXPECT_EQ(hooks.neighbourhoods[0].fixings, (std::vector<Entry>{{0, 0}, {3, 1}}));
-  EXPECT_EQ(hooks.neighbourhoods[0].node_limit, 50);
+  ASSERT_EQ(primal.neighbourhoods.size(), 1);
+  EXPECT_EQ(primal.neighbourhoods[0].ranges, (std::vector<Range>{{0, 0, 0}, {3, 1, 1}}));
+  EXPECT_EQ(primal.neighbourhoods[0].node_limit, 50);
   const auto [down, up, down_count, up_count] = hooks.pseudocosts.at(2);
   EXPECT_EQ((Point{down, up, down_count, up_count}), (Point{2, 10, 4, 1}));
 }

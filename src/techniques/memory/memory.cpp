@@ -70,9 +70,9 @@ std::vector<Point> choose_starts(std::span<const Point> nearest, std::size_t cou
   return starts;
 }
 
-std::vector<Entry> consensus(std::span<const Point> voters, double share, const Match& match,
+std::vector<Range> consensus(std::span<const Point> voters, double share, const Match& match,
                              const Model& model) {
-  std::vector<Entry> fixings;
+  std::vector<Range> fixings;
   std::vector<double> votes(voters.size());
   for (const int j : match.columns) {
     if (j == Match::absent || !model.is_integer(j)) continue;
@@ -80,7 +80,7 @@ std::vector<Entry> consensus(std::span<const Point> voters, double share, const 
     // A value that has a majority is the median.
     const auto median = votes.begin() + votes.size() / 2;
     std::ranges::nth_element(votes, median);
-    if (std::ranges::count(votes, *median) >= share * votes.size()) fixings.push_back({j, *median});
+    if (std::ranges::count(votes, *median) >= share * votes.size()) fixings.push_back({j, *median, *median});
   }
   return fixings;
 }
@@ -91,10 +91,10 @@ std::vector<Neighbourhood> choose_neighbourhoods(std::span<const Point> nearest,
   if (nodes == 0 || nearest.size() < 2) return chosen;
   const int integers = model.integer_count();
   for (const auto& [count, share] : agreements) {
-    std::vector<Entry> fixings =
+    std::vector<Range> fixings =
         consensus(nearest.first(std::min(nearest.size(), count)), share, match, model);
     if (fixings.size() >= least_fixed_share * integers && fixings.size() < integers &&
-        std::ranges::count(chosen, fixings, &Neighbourhood::fixings) == 0)
+        std::ranges::count(chosen, fixings, &Neighbourhood::ranges) == 0)
       chosen.push_back({std::move(fixings), nodes});
   }
   return chosen;
@@ -110,16 +110,16 @@ int apply_memory(const Part& part, const Model& model, Plan& plan) {
   const std::vector<Point> nearest = nearest_first(archive, *match, model);
   const std::vector<Point> starts = choose_starts(nearest, archive.starts, model);
   const auto neighbourhoods = choose_neighbourhoods(nearest, archive.neighbourhood_nodes, *match, model);
-  Hooks& hooks = plan.hooks;
+  PrimalHooks& hooks = plan.primal;
   hooks.starts.insert(hooks.starts.end(), starts.begin(), starts.end());
   hooks.neighbourhoods.insert(hooks.neighbourhoods.end(), neighbourhoods.begin(), neighbourhoods.end());
   const int advice = starts.size() + neighbourhoods.size();
   if (archive.pseudocosts.empty()) return advice;
 
-  hooks.pseudocosts.assign(model.column_count(), {});
+  plan.hooks.pseudocosts.assign(model.column_count(), {});
   for (std::size_t k = 0; k < archive.columns(); ++k)
     if (const double* stored = &archive.pseudocosts[4 * k]; match->columns[k] != Match::absent)
-      hooks.pseudocosts[match->columns[k]] = {stored[0], stored[1], stored[2], stored[3]};
+      plan.hooks.pseudocosts[match->columns[k]] = {stored[0], stored[1], stored[2], stored[3]};
   return advice + 1;
 }
 
