@@ -22,12 +22,11 @@ double confirming_cap(const Lab& lab, double until) {
 
 }  // namespace
 
-Confirmation confirm(Lab& lab, const Contender& finalist, double until) {
-  const Contender untrained;
+Confirmation confirm(Lab& lab, const Contender& finalist, const Contender& baseline, double until) {
   const double cap = confirming_cap(lab, until);
   lab.say(fmt::format("Confirming on {} held-back instances", lab.split().confirm.size()));
   for (const int instance : lab.split().confirm | std::views::reverse)
-    for (const Contender* contender : {&untrained, &finalist})
+    for (const Contender* contender : {&baseline, &finalist})
       if (lab.has_room() || lab.wait(until)) lab.start(*contender, instance, cap);
   while (lab.wait(until)) continue;
   lab.cancel_all();
@@ -35,7 +34,7 @@ Confirmation confirm(Lab& lab, const Contender& finalist, double until) {
   Confirmation confirmation;
   std::vector<double> before, after, gains;
   for (const int instance : lab.split().confirm) {
-    const Run* plain = lab.find(untrained, instance);
+    const Run* plain = lab.find(baseline, instance);
     const Run* trained = lab.find(finalist, instance);
     if (plain == nullptr || trained == nullptr || !lab.usable(instance)) continue;
     const bool timed = lab.options().goal == Goal::proof && trained->finished();
@@ -55,6 +54,10 @@ Confirmation confirm(Lab& lab, const Contender& finalist, double until) {
   confirmation.untrained = shifted_geometric_mean(before);
   confirmation.trained = shifted_geometric_mean(after);
   confirmation.seconds_saved /= estimate.count;
+  if (!baseline.parts.empty()) {
+    confirmation.won = estimate.mean + confirming_errors * estimate.error > -minimum_effect;
+    return confirmation;
+  }
   // One instance may be all that is left, and then only a wide lead will do.
   confirmation.won =
       estimate.mean - (estimate.count > 1 ? confirming_errors : 2) * estimate.error > minimum_effect &&

@@ -3,7 +3,8 @@
 
 namespace dejamip {
 
-/// The finalist against the untrained solve, on instances that had no part in choosing it.
+/// The finalist against the untrained solve, or the policy that training went on from, on instances that had
+/// no part in choosing it.
 struct Confirmation {
   int instances = 0;
   bool won = false;
@@ -14,7 +15,9 @@ struct Confirmation {
   int estimated = 0;  ///< Instances on which it did not finish, so that times to a proof are guesses.
 };
 
-/// Runs both on as many held-back instances as fit before `until`.
-[[nodiscard]] Confirmation confirm(Lab& lab, const Contender& finalist, double until);
+/// Runs both on as many held-back instances as fit before `until`. Against an older policy, the finalist
+/// has more to go on and wins a tie.
+[[nodiscard]] Confirmation confirm(Lab& lab, const Contender& finalist, const Contender& baseline,
+                                   double until);
 
 }  // namespace dejamip

@@ -16,19 +16,23 @@ constexpr std::size_t most_dropping_instances = 12;
 
 }  // namespace
 
+void run_collection(Lab& lab, std::string_view who, const Collection& collection, const Contender& best,
+                    double end) {
+  const double start = lab.now(), share = (end - start) * lab.slots() / collection.instances.size();
+  const double cap = std::min(lab.horizon(), std::max(share, shortest_collecting_solve));
+  lab.say(fmt::format("{}: collecting from up to {} instances, {:.3g} s each", who,
+                      collection.instances.size(), cap));
+  for (const Instance* instance : collection.instances) {
+    if (!lab.has_room() && !lab.wait(end)) break;
+    lab.start_collecting(best, collection.helper, *instance, cap);
+  }
+  while (lab.wait(end + std::min(end - start, 2 * cap))) continue;
+}
+
 bool Race::collect(const Contender& best, double turn_end) {
   const std::optional<Collection> collection = learner_.collect(lab_.evidence(best, learner_.name()));
   if (!collection || collection->instances.empty()) return false;
-  const double now = lab_.now(), end = (now + turn_end) / 2;
-  const double share = (end - now) * lab_.slots() / collection->instances.size();
-  const double cap = std::min(lab_.horizon(), std::max(share, shortest_collecting_solve));
-  lab_.say(fmt::format("{}: collecting from up to {} instances, {:.3g} s each", learner_.name(),
-                       collection->instances.size(), cap));
-  for (const Instance* instance : collection->instances) {
-    if (!lab_.has_room() && !lab_.wait(end)) break;
-    lab_.start_collecting(best, collection->helper, *instance, cap);
-  }
-  while (lab_.wait(std::min(turn_end, end + 2 * cap))) continue;
+  run_collection(lab_, learner_.name(), *collection, best, (lab_.now() + turn_end) / 2);
   return true;
 }
 
@@ -89,6 +93,7 @@ bool Race::take_turn(Contender& best, double turn_end, double until) {
     // A turn always gets its first candidates, or a slow collection would have been for nothing.
     if (!overtime && duels_.size() < lab_.slots())
       if (std::optional<Candidate> candidate = learner_.propose(lab_.evidence(best, learner_.name()))) {
+        if (candidate->study && lab_.now() + 3 * candidate->study->seconds > until) continue;
         duels_.push_back({std::move(*candidate)});
         busy = true;
         continue;

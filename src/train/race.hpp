@@ -45,6 +45,10 @@ class Race {
   double favourite_gain_ = -infinity;
 };
 
+/// Runs the collection's solves with `best`, in about the time up to `end`. `who` begins the log's line.
+void run_collection(Lab& lab, std::string_view who, const Collection& collection, const Contender& best,
+                    double end);
+
 /// Races `best` without each of its parts in turn, and drops those that it does not need.
 void drop_needless_parts(Lab& lab, Contender& best, double until);
 

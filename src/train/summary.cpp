@@ -11,15 +11,16 @@ std::string_view to_string(Fate::Kind kind) {
   return kind == Fate::Kind::kept ? "kept" : kind == Fate::Kind::lost ? "lost" : "not tried";
 }
 
-std::string speed_up(const Confirmation& confirmation, Goal goal) {
+std::string speed_up(const Confirmation& confirmation, const TrainOptions& options) {
   const char* hedge = confirmation.estimated > 0   ? "an estimated "
                       : confirmation.cut_short > 0 ? "at least "
                                                    : "";
-  std::string words = fmt::format(
-      "{}{:.2f}x on {} held-back instance{} ({} {:.3g} s untrained, {:.3g} s trained)", hedge,
-      confirmation.untrained / confirmation.trained, confirmation.instances,
-      confirmation.instances == 1 ? "" : "s", goal == Goal::proof ? "time to a proof" : "primal integral",
-      confirmation.untrained, confirmation.trained);
+  std::string words =
+      fmt::format("{}{:.2f}x on {} held-back instance{} ({} {:.3g} s {}, {:.3g} s trained)", hedge,
+                  confirmation.untrained / confirmation.trained, confirmation.instances,
+                  confirmation.instances == 1 ? "" : "s",
+                  options.goal == Goal::proof ? "time to a proof" : "primal integral", confirmation.untrained,
+                  options.from ? "with the older policy" : "untrained", confirmation.trained);
   if (confirmation.estimated > 0)
     words += fmt::format("; {} did not finish, and count by gap and tree", confirmation.estimated);
   return words;
@@ -56,7 +57,9 @@ std::map<std::string, std::string> measurements(const Training& training, const 
       {"goal", options.goal == Goal::proof ? "proof" : "primal"},
       {"gap", fmt::format("{}", options.conditions.gap)},
       {"solve threads", std::to_string(options.conditions.threads)},
-      {"speed-up", confirmed(training) ? speed_up(*training.confirmation, options.goal) : "none confirmed"}};
+      {"speed-up", confirmed(training) ? speed_up(*training.confirmation, options) : "none confirmed"}};
+  if (options.from && options.from->measured.contains("speed-up"))
+    measured["older policy's speed-up"] = options.from->measured.at("speed-up");
   if (confirmed(training)) measured["worst slowdown"] = worst_slowdown(*training.confirmation);
   return measured;
 }
@@ -65,19 +68,23 @@ std::string closing_summary(const Training& training, const TrainOptions& option
   std::string text = fmt::format("Trained on {} instances in {}, with {} solves.\n", training.instances,
                                  clock_time(training.seconds), training.solves);
   for (const auto& [part, kind, detail] : training.fates)
-    text += fmt::format("  {:<10}{:<11}{}\n", part, to_string(kind), detail);
+    text += fmt::format("  {:<12}{:<11}{}\n", part, to_string(kind), detail);
   if (confirmed(training))
     return text + fmt::format("Speed-up:       {}\nWorst slowdown: {}\nPay-back:       {}\n",
-                              speed_up(*training.confirmation, options.goal),
+                              speed_up(*training.confirmation, options),
                               worst_slowdown(*training.confirmation), pay_back(training));
 
+  if (options.from && !training.confirmation)
+    return text + "The older policy's parts have learned the new instances, which were too few to race on.\n";
+  if (options.from)
+    return text +
+           "The update was not confirmed on held-back instances, so the older parts stay as they were.\n";
   if (!training.confirmation)
     text += "Nothing clearly beat the untrained solve.";
   else if (training.confirmation->instances == 0)
     text += "No held-back instance could be compared, so no gain is confirmed.";
   else
-    text +=
-        fmt::format("The finalist showed no clear gain: {}.", speed_up(*training.confirmation, options.goal));
+    text += fmt::format("The finalist showed no clear gain: {}.", speed_up(*training.confirmation, options));
   return text + (training.policy.parts.empty()
                      ? "\nThis is the default policy: it solves as if there were none.\n"
                      : "\nThe policy holds only the parts named by --keep.\n");

@@ -12,8 +12,12 @@ namespace dejamip {
 namespace {
 
 // Shares of the budget.
-constexpr double probing_share = 0.25, least_turn_share = 0.1, dropping_share = 0.06;
+constexpr double probing_share = 0.25, least_turn_share = 0.08, dropping_share = 0.06;
 constexpr double most_confirming_share = 0.3, closing_share = 0.02;
+/// Of what is left, for the first solves of the instances that an older policy has not seen.
+constexpr double updating_share = 0.4;
+/// Each round of turns leaves time for the next, as if for one more learner of this weight.
+constexpr double spare_weight = 2;
 
 class Trainer {
  public:
@@ -26,19 +30,26 @@ class Trainer {
   }
 
   Training run() {
-    best_ = probe(lab_, learners_, std::min(end_, lab_.now() + probing_share * options_.budget));
-    search();
+    if (options_.from) {
+      inherit(*options_.from);
+    } else {
+      best_ = probe(lab_, learners_, std::min(end_, lab_.now() + probing_share * options_.budget));
+    }
+    if (options_.confirm || !options_.from) search();
     lab_.cancel_all();
     require_usable_instances();
     add_kept_parts();
-    drop_needless_parts(lab_, best_, confirmation_start());
+    // The parts of an older policy have won on more instances than a few new ones can overrule.
+    if (!options_.from) drop_needless_parts(lab_, best_, confirmation_start());
 
     Training training;
     const Contender finalist = best_;
     if (options_.confirm && !best_.parts.empty()) {
-      training.confirmation = confirm(lab_, best_, end_);
-      if (!training.confirmation->won)
+      training.confirmation = confirm(lab_, best_, baseline_, end_);
+      if (!training.confirmation->won) {
         std::erase_if(best_.parts, [&](const auto& part) { return !must_keep(part.first); });
+        best_.parts.insert(baseline_.parts.begin(), baseline_.parts.end());
+      }
     }
     training.policy = lab_.final_policy(best_);
     for (const Race& race : races_) training.fates.push_back(fate(race, finalist));
@@ -52,11 +63,26 @@ class Trainer {
     return std::ranges::count(options_.keep, part) > 0;
   }
 
+  /// Solves the new instances with the older policy, and lets each of its parts learn from them.
+  void inherit(const Policy& earlier) {
+    for (const Part& part : earlier.parts) baseline_ = baseline_.with(part.name, unchanged(part));
+    const Examples examples = lab_.evidence(baseline_, {}).examples;
+    run_collection(lab_, "the older policy", {{examples.rbegin(), examples.rend()}}, baseline_,
+                   lab_.now() + updating_share * (end_ - lab_.now()));
+    best_ = baseline_;
+    for (const Part& part : earlier.parts) {
+      const auto learner = std::ranges::find(learners_, part.name, &Learner::name);
+      if (learner != learners_.end())
+        best_ = best_.with(part.name, (*learner)->inherit(part, lab_.evidence(baseline_, part.name)));
+    }
+  }
+
   [[nodiscard]] double confirmation_start() const {
     if (!options_.confirm) return end_;
-    const double pair = lab_.typical_seconds(best_) + lab_.typical_seconds({});
+    const double pair = lab_.typical_seconds(best_) + lab_.typical_seconds(baseline_);
     const double needed = pair * (1 + 1.5 * lab_.split().confirm.size() / lab_.slots());
-    return end_ - std::min(needed + closing_share * options_.budget, most_confirming_share * options_.budget);
+    return end_ - best_.study_seconds() -
+           std::min(needed + closing_share * options_.budget, most_confirming_share * options_.budget);
   }
 
   [[nodiscard]] double search_end() const {
@@ -69,9 +95,11 @@ class Trainer {
       busy = false;
       for (std::size_t k = 0; k < races_.size(); ++k) {
         const double now = lab_.now(), until = search_end();
-        if (now >= until) return;
-        const double turn =
-            std::max((until - now) / (races_.size() - k + 1), least_turn_share * options_.budget);
+        if (now + 2 * (options_.from ? best_.study_seconds() : 0) >= until) return;
+        double weights = spare_weight;
+        for (const Learner* later : learners_.subspan(k)) weights += later->weight(options_.goal);
+        const double turn = std::max((until - now) * learners_[k]->weight(options_.goal) / weights,
+                                     least_turn_share * options_.budget);
         if (races_[k].take_turn(best_, std::min(now + turn, until), until)) busy = true;
       }
     }
@@ -108,7 +136,7 @@ class Trainer {
   const TrainOptions& options_;
   std::vector<Race> races_;
   double end_;
-  Contender best_;
+  Contender baseline_, best_;
 };
 
 }  // namespace

@@ -48,10 +48,10 @@ class Memory : public testing::ScratchFiles {
     const Part part = memory::Archivist(read_model(past.back().file)).fit(examples(), variant);
     return Policy::decode(Policy{{part}}.encode(), "memory").parts.at(0);
   }
-  Hooks advice(const memory::Variant& variant, const Model& model) const {
+  Plan advice(const memory::Variant& variant, const Model& model) const {
     Plan plan;
     apply_memory(fit(variant), model, plan);
-    return plan.hooks;
+    return plan;
   }
   std::vector<Instance> past;
 };
@@ -60,8 +60,9 @@ TEST_F(Memory, OffersTheNearestSolutionAndOrdersStartsByTodaysObjective) {
   remember(choose(1), {0, 0, 0, 1});
   remember(choose(2), {0, 0, 1, 1});
   remember(choose(3), {0, 1, 1, 1});
-  EXPECT_EQ(advice({.starts = 1}, choose(2.2)).starts, (std::vector<Point>{{0, 0, 1, 1}}));
-  EXPECT_EQ(advice({.starts = 2}, choose(1.2)).starts, (std::vector<Point>{{0, 1, 1, 1}, {0, 0, 0, 1}}));
+  EXPECT_EQ(advice({.starts = 1}, choose(2.2)).primal.starts, (std::vector<Point>{{0, 0, 1, 1}}));
+  EXPECT_EQ(advice({.starts = 2}, choose(1.2)).primal.starts,
+            (std::vector<Point>{{0, 1, 1, 1}, {0, 0, 0, 1}}));
 }
 
 TEST_F(Memory, WhereOnlyCostsVaryOffersTheSolutionThatIsBestToday) {
@@ -70,14 +71,14 @@ TEST_F(Memory, WhereOnlyCostsVaryOffersTheSolutionThatIsBestToday) {
   model.cost = {1, 9, 1, 1};
   remember(model, {0, 1, 0, 0});
   model.cost = {0, 5, 0, 5.1};
-  EXPECT_EQ(advice({.starts = 1}, model).starts, (std::vector<Point>{{0, 0, 0, 1}}));
+  EXPECT_EQ(advice({.starts = 1}, model).primal.starts, (std::vector<Point>{{0, 0, 0, 1}}));
 }
 
 TEST_F(Memory, MatchesByNameThenByPositionThenNotAtAll) {
   remember(choose(2), {0, 0, 1, 1});
-  EXPECT_EQ(advice({.starts = 1}, choose(2, {"d", "new", "a", "c", "b"})).starts,
+  EXPECT_EQ(advice({.starts = 1}, choose(2, {"d", "new", "a", "c", "b"})).primal.starts,
             (std::vector<Point>{{1, 0, 0, 1, 0}}));
-  EXPECT_EQ(advice({.starts = 1}, choose(2, {"p", "q", "r", "s"})).starts,
+  EXPECT_EQ(advice({.starts = 1}, choose(2, {"p", "q", "r", "s"})).primal.starts,
             (std::vector<Point>{{0, 0, 1, 1}}));
   Plan plan;
   EXPECT_EQ(apply_memory(fit({.starts = 1}), choose(2, {"p", "q", "r", "s", "t"}), plan), 0);
@@ -86,11 +87,11 @@ TEST_F(Memory, MatchesByNameThenByPositionThenNotAtAll) {
 TEST_F(Memory, FixesWhatPastSolutionsAgreeOnAndAveragesPseudocosts) {
   remember(choose(2), {0, 0, 1, 1}).pseudocosts.assign(4, {1, 10, 100, 1});
   remember(choose(2.5), {0, 1, 0, 1}).pseudocosts.assign(4, {3, 0, 100, 0});
-  const Hooks hooks = advice({.neighbourhood_nodes = 50, .pseudocosts = true}, choose(2));
-  ASSERT_EQ(primal.neighbourhoods.size(), 1);
-  EXPECT_EQ(primal.neighbourhoods[0].ranges, (std::vector<Range>{{0, 0, 0}, {3, 1, 1}}));
-  EXPECT_EQ(primal.neighbourhoods[0].node_limit, 50);
-  const auto [down, up, down_count, up_count] = hooks.pseudocosts.at(2);
+  const Plan plan = advice({.neighbourhood_nodes = 50, .pseudocosts = true}, choose(2));
+  ASSERT_EQ(plan.primal.neighbourhoods.size(), 1);
+  EXPECT_EQ(plan.primal.neighbourhoods[0].ranges, (std::vector<Range>{{0, 0, 0}, {3, 1, 1}}));
+  EXPECT_EQ(plan.primal.neighbourhoods[0].node_limit, 50);
+  const auto [down, up, down_count, up_count] = plan.hooks.pseudocosts.at(2);
   EXPECT_EQ((Point{down, up, down_count, up_count}), (Point{2, 10, 4, 1}));
 }
 
@@ -160,7 +161,7 @@ TEST_F(Memory, WhereSidesVaryItsStartsAreRepairedAndCompleted) {
       remember(model, solve(model).result.solutions.at(0));
     }
     const Model today = generate(family, size, 2);
-    for (const Point& start : advice({.starts = 3}, today).starts) {
+    for (const Point& start : advice({.starts = 3}, today).primal.starts) {
       ASSERT_FALSE(worst_violation(today, start).acceptable());
       Incumbents found(today);
       const Task task{.model = today, .incumbents = found};

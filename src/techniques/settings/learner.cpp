@@ -56,6 +56,14 @@ Candidate SettingsLearner::record(const Configuration& configuration) {
   return {std::move(label), [configuration](Examples) { return configuration.to_part(); }};
 }
 
+Candidate SettingsLearner::inherit(const Part& earlier, const Evidence&) {
+  const Configuration configuration = Configuration::from_part(earlier);
+  if (std::ranges::count(engines_, configuration.engine, &Engine::name) == 0)
+    throw InputError("the older policy asks for the engine '" + configuration.engine +
+                     "', which this release lacks");
+  return record(configuration);
+}
+
 std::vector<Candidate> SettingsLearner::openers(const Evidence& evidence) {
   drop_unfit_engines(evidence.examples);
   std::vector<Candidate> presets;

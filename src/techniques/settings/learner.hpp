@@ -18,6 +18,8 @@ class SettingsLearner final : public Learner {
   explicit SettingsLearner(std::vector<Engine> engines) : engines_(std::move(engines)) {}
 
   [[nodiscard]] std::string_view name() const override { return settings_technique.name; }
+  [[nodiscard]] double weight(Goal goal) const override { return goal == Goal::proof ? 4 : 0.5; }
+  Candidate inherit(const Part& earlier, const Evidence&) override;
   std::vector<Candidate> openers(const Evidence& evidence) override;
   std::optional<Candidate> propose(const Evidence& evidence) override;
   void observe(const std::string& label, double gain) override;
