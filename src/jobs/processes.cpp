@@ -1,9 +1,5 @@
 #include "jobs/processes.hpp"
 
-#include <fcntl.h>
-#include <fmt/format.h>
-#include <spawn.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,10 +8,9 @@
 #include <csignal>
 #include <ctime>
 #include <mutex>
-#include <system_error>
 #include <thread>
 
-#include "files/files.hpp"
+#include "files/child.hpp"
 #include "model/resident.hpp"
 
 namespace dejamip {
@@ -27,65 +22,6 @@ constexpr const char* parent_variable = "DEJAMIP_PARENT";
 /// Solvers poll their limits, so each gets some slack before it is killed.
 double overrun_limit(double cap) { return 1.1 * cap + 1; }
 double resident_limit(std::int64_t memory_bytes) { return 1.25 * memory_bytes + (64 << 20); }
-
-void require(bool succeeded, const char* action) {
-  if (!succeeded) throw std::system_error(errno, std::generic_category(), action);
-}
-
-void write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    require(written > 0, "cannot pass data to or from a worker");
-    bytes.remove_prefix(written);
-  }
-}
-
-std::string read_all(int descriptor) { return read_file(fmt::format("/proc/self/fd/{}", descriptor)); }
-
-/// A file without a name, so that no kill leaves it behind.
-class Scratch {
- public:
-  Scratch() : descriptor_(memfd_create("dejamip", MFD_CLOEXEC)) {
-    require(descriptor_ >= 0, "cannot make a scratch file");
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() { close(descriptor_); }
-
-  [[nodiscard]] int descriptor() const { return descriptor_; }
-
- private:
-  int descriptor_;
-};
-
-pid_t spawn(std::vector<std::string> command, const Scratch& in, const Scratch& out, const Scratch& errors) {
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (std::string& word : command) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, in.descriptor(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, out.descriptor(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, errors.descriptor(), STDERR_FILENO);
-  // A terminal sends Ctrl-C to the workers too. They must not return a run that it cut short.
-  sigset_t blocked;
-  sigemptyset(&blocked);
-  sigaddset(&blocked, SIGINT);
-  sigaddset(&blocked, SIGTERM);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &blocked);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-
-  pid_t pid = 0;
-  const int error = posix_spawn(&pid, arguments[0], &actions, &attributes, arguments.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start a worker");
-  return pid;
-}
 
 /// One process. A thread waits for its end, so that its time is right however busy the parent is.
 class Worker {
@@ -136,14 +72,9 @@ class Worker {
   [[nodiscard]] Run failure() const {
     if (killed_for_ == Ending::overran) return {Ending::overran, "it overran its time limit and was killed"};
     if (killed_for_) return {Ending::out_of_memory, "it passed the memory limit and was killed"};
-    const bool exited = exit_.si_code == CLD_EXITED;
-    if (!exited && exit_.si_status == SIGKILL)
+    if (exit_.si_code != CLD_EXITED && exit_.si_status == SIGKILL)
       return {Ending::out_of_memory, "it was killed, most likely for lack of memory"};
-    std::string said = read_all(errors_.descriptor());
-    said.erase(said.find_last_not_of('\n') + 1);
-    said.erase(0, said.rfind('\n') + 1);
-    return {Ending::crashed, fmt::format("it ended with {} {}{}{}", exited ? "exit code" : "signal",
-                                         exit_.si_status, said.empty() ? "" : ": ", said)};
+    return {Ending::crashed, "it " + how_it_ended(exit_, errors_)};
   }
 
   double cap_;

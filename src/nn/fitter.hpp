@@ -6,12 +6,12 @@
 
 namespace dejamip::nn {
 
-/// ../bin/dejamip-fit, seen from the folder of the running program.
+/// dejamip-fit beside the running program, or in ../bin for a program in the build's tests folder.
 [[nodiscard]] std::filesystem::path fit_program();
 
 /// Trains a network in a child process, on one thread or a GPU. On a CPU, equal lessons give equal networks.
-/// The child dies with its parent. Throws std::runtime_error, naming the cause, if `interrupt` expires, the
-/// lesson is inconsistent, or `program` is missing or crashes.
+/// The child dies with its parent. Throws as `check` does for a faulty lesson, and std::runtime_error, naming
+/// the cause, if `interrupt` expires or `program` is missing or crashes.
 [[nodiscard]] Network fit(const Lesson& lesson, const Deadline& interrupt,
                           const std::filesystem::path& program = fit_program());
 

@@ -21,6 +21,9 @@ struct Matrix {
   [[nodiscard]] std::span<const float> row(int r) const {
     return std::span(values).subspan(offset(r), columns);
   }
+  [[nodiscard]] bool has_size(int height, int width) const {
+    return rows == height && columns == width && values.size() == offset(rows);
+  }
   bool operator==(const Matrix&) const = default;
 
  private:

@@ -8,6 +8,7 @@
 namespace dejamip::nn {
 
 /// Both matrices have a row for each column of the graph, and a column for each prediction.
+/// Weights count relative to their sum, so every example with a label matters equally.
 struct Example {
   std::shared_ptr<const Graph> graph;
   Matrix targets;  ///< Probabilities.
@@ -26,6 +27,12 @@ struct Lesson {
   /// Earlier weights to go on from, of the same shape. Their prenorm is kept.
   std::optional<Network> start;
 };
+
+/// Throws std::invalid_argument, naming the fault, unless the sizes agree, the numbers are finite and in
+/// range, and some example has a label.
+void check(const Lesson& lesson);
+
+[[nodiscard]] bool has_labels(const Example& example);
 
 /// An estimate of the processor time of one step on `graph`, from the sizes alone.
 [[nodiscard]] double step_seconds(const Shape& shape, const Graph& graph);

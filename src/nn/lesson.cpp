@@ -1,0 +1,66 @@
+#include "nn/lesson.hpp"
+
+#include <set>
+
+#include "nn/plan.hpp"
+#include "nn/require.hpp"
+
+namespace dejamip::nn {
+namespace {
+
+void check_numbers(const Graph& graph) {
+  for (const auto& [side, other] : {std::pair{Side::columns, Side::rows}, {Side::rows, Side::columns}}) {
+    const Edges& edges = edges_of(graph, side);
+    require(all_finite(nodes_of(graph, side).values) && all_finite(edges.value), "a feature is not finite");
+    require(
+        std::ranges::is_sorted(edges.start) && all_within(edges.target, 0, nodes_of(graph, other).rows - 1),
+        "an edge leads out of its graph");
+  }
+}
+
+}  // namespace
+
+bool has_labels(const Example& example) { return !all_within(example.weights.values, 0, 0); }
+
+void check(const Lesson& lesson) {
+  const Plan plan(lesson.shape);
+  const int predictions = lesson.shape.outputs - static_cast<int>(lesson.coverages.size());
+  require(predictions > 0, "the selective heads leave no output for a prediction");
+  require(all_within(lesson.coverages, 0, 1), "a coverage is not between 0 and 1");
+  require(lesson.steps >= 0, "the number of steps is negative");
+  if (lesson.start) {
+    require(lesson.start->shape == lesson.shape, "the network to start from has another shape");
+    plan.check(lesson.start->weights);
+  }
+  std::set<const Graph*> checked;
+  for (const auto& [graph, targets, weights] : lesson.examples) {
+    require(graph != nullptr, "an example has no graph");
+    plan.check(*graph);
+    if (checked.insert(graph.get()).second) check_numbers(*graph);
+    const int columns = graph->columns.rows;
+    require(targets.has_size(columns, predictions) && weights.has_size(columns, predictions),
+            "an example's labels do not fit its graph and the predictions");
+    require(all_within(targets.values, 0, 1), "a target is not between 0 and 1");
+    require(all_within(weights.values, 0, largest_float), "a label's weight is negative or not finite");
+  }
+  require(std::ranges::any_of(lesson.examples, has_labels), "no example has a label");
+}
+
+double step_seconds(const Shape& shape, const Graph& graph) {
+  // Fitted to `network_benchmark` on one core with AVX-512.
+  constexpr double per_operation = 3e-5, per_multiply = 4e-11, per_value = 6e-10, per_message = 1e-10;
+  constexpr double per_logit = 1e-8;
+  const Plan plan(shape);
+  double seconds = per_logit * graph.columns.rows * shape.outputs;
+  for (const Plan::Step& step : plan.steps()) {
+    const double values = 1.0 * nodes_of(graph, step.side).rows * step.width;
+    const int inputs = plan.width_of(step.input) + plan.width_of(step.second);
+    seconds += per_operation + per_value * values;
+    if (step.kind == Plan::Step::Kind::dense) seconds += per_multiply * values * inputs;
+    if (step.kind == Plan::Step::Kind::messages)
+      seconds += per_message * graph.by_row.target.size() * step.width;
+  }
+  return seconds;
+}
+
+}  // namespace dejamip::nn

@@ -1,0 +1,52 @@
+#pragma once
+#include <utility>
+#include <vector>
+
+#include "nn/architecture.hpp"
+
+namespace dejamip::nn {
+
+/// The backend that writes the network's operations down, for `predict` to run a few nodes at a time.
+class Plan {
+ public:
+  using Value = int;  ///< The index of the step that gives it.
+  static constexpr Value none = -1;
+
+  struct Step {
+    enum class Kind { features, dense, messages } kind;
+    Side side;
+    int width;
+    std::string name;
+    Value input = none, second = none, residual = none;  ///< `second` is `beside`, or `sent`.
+    bool linear = false;
+    int last_reader = 0;
+  };
+
+  /// Throws std::invalid_argument for a shape out of range.
+  explicit Plan(const Shape& shape);
+
+  /// The last one gives the logits.
+  [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+  /// The rows and columns of each matrix in Network::weights.
+  [[nodiscard]] const std::map<std::string, std::pair<int, int>>& sizes() const { return sizes_; }
+  [[nodiscard]] int width_of(Value value) const { return value == none ? 0 : steps_[value].width; }
+
+  /// Throws std::invalid_argument unless `weights` are exactly those of `sizes`.
+  void check(const Weights& weights) const;
+  /// Throws std::invalid_argument if the graph's sizes do not fit the shape or each other.
+  void check(const Graph& graph) const;
+
+  Value features(Side side);
+  Value dense(const Dense<Value>& layer);
+  Value messages(const std::string& name, Side side, Value own, Value sent);
+
+ private:
+  [[nodiscard]] int feature_count(Side side) const;
+  Value add(Step step);
+
+  Shape shape_;
+  std::vector<Step> steps_;
+  std::map<std::string, std::pair<int, int>> sizes_;
+};
+
+}  // namespace dejamip::nn

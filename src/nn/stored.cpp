@@ -1,0 +1,66 @@
+#include "nn/stored.hpp"
+
+#include "dejamip/model.hpp"
+#include "nn/plan.hpp"
+#include "nn/require.hpp"
+
+namespace dejamip::nn {
+namespace {
+
+constexpr std::string_view prefix = "network.";
+constexpr const char* shape_name = "network.shape";
+
+bool is_ours(const std::pair<const std::string, Tensor>& entry) { return entry.first.starts_with(prefix); }
+
+Tensor tensor_of(const Shape& shape) {
+  const std::vector sizes{shape.column_features, shape.row_features, shape.outputs, shape.width,
+                          shape.rounds};
+  return {{sizes.size()}, {sizes.begin(), sizes.end()}};
+}
+
+Shape read_shape(const Part& part) {
+  const auto found = part.tensors.find(shape_name);
+  require(found != part.tensors.end(), "the network's shape is missing");
+  const std::vector<double>& values = found->second.values;
+  require(values.size() == 5 && all_within(values, 0, 1e9), "the network's shape is not five sizes");
+  const std::vector<int> sizes(values.begin(), values.end());
+  const Shape shape{sizes[0], sizes[1], sizes[2], sizes[3], sizes[4]};
+  require(tensor_of(shape) == found->second, "the network's shape is not five sizes");
+  return shape;
+}
+
+Matrix read_matrix(const Tensor& tensor) {
+  require(tensor.shape.size() == 2 && all_within(tensor.shape, 0, 1e9), "a weight is not a matrix");
+  require(all_finite(tensor.values), "a weight is not finite");
+  Matrix matrix;
+  matrix.rows = static_cast<int>(tensor.shape[0]);
+  matrix.columns = static_cast<int>(tensor.shape[1]);
+  matrix.values.assign(tensor.values.begin(), tensor.values.end());
+  return matrix;
+}
+
+}  // namespace
+
+void store(const Network& network, Part& part) {
+  std::erase_if(part.tensors, is_ours);
+  part.tensors[shape_name] = tensor_of(network.shape);
+  for (const auto& [name, matrix] : network.weights)
+    part.tensors[std::string(prefix) + name] = {
+        {static_cast<std::size_t>(matrix.rows), static_cast<std::size_t>(matrix.columns)},
+        {matrix.values.begin(), matrix.values.end()}};
+}
+
+std::optional<Network> load(const Part& part) try {
+  if (std::ranges::none_of(part.tensors, is_ours)) return std::nullopt;
+  Network network{read_shape(part)};
+  const Plan plan(network.shape);
+  for (const auto& entry : part.tensors)
+    if (is_ours(entry) && entry.first != shape_name)
+      network.weights[entry.first.substr(prefix.size())] = read_matrix(entry.second);
+  plan.check(network.weights);
+  return network;
+} catch (const std::invalid_argument& fault) {
+  throw InputError("the policy's part '" + part.name + "' is damaged: " + fault.what());
+}
+
+}  // namespace dejamip::nn
