@@ -15,20 +15,36 @@ using namespace generators;
 
 struct Recipe {
   Family family;
-  Model (*make)(Size, Random&);
+  Model (*make)(Size, unsigned seed, unsigned number);
 };
+
+/// For a family whose instances owe nothing to one another.
+template <Model (*Draw)(Size, Random&)>
+Model independent(Size size, unsigned seed, unsigned number) {
+  Random random(std::uint64_t{number} << 32 | seed);
+  return Draw(size, random);
+}
 
 const std::vector<Recipe>& recipes() {
   static const std::vector<Recipe> list{
-      {{"setcover", "weighted set cover", "ROWSxCOLUMNS", {500, 1000}}, set_cover},
-      {{"auctions", "combinatorial auctions", "ITEMSxBIDS", {100, 500}}, auctions},
-      {{"facility", "capacitated facility location", "CUSTOMERSxFACILITIES", {100, 100}}, facility_location},
-      {{"indset", "maximum independent set", "NODES", {500}}, independent_set},
-      {{"knapsack", "multi-dimensional knapsack", "ROWSxITEMS", {5, 60}}, knapsack},
+      {{"setcover", "weighted set cover", "ROWSxCOLUMNS", {500, 1000}}, independent<set_cover>},
+      {{"auctions", "combinatorial auctions", "ITEMSxBIDS", {100, 500}}, independent<auctions>},
+      {{"facility", "capacitated facility location", "CUSTOMERSxFACILITIES", {100, 100}},
+       independent<facility_location>},
+      {{"indset", "maximum independent set", "NODES", {500}}, independent<independent_set>},
+      {{"knapsack", "multi-dimensional knapsack", "ROWSxITEMS", {5, 60}}, independent<knapsack>},
       {{"netdesign", "fixed-charge multicommodity network design", "NODESxARCSxCOMMODITIES", {20, 80, 12}},
-       network_design},
-      {{"lotsizing", "capacitated lot sizing with setups", "ITEMSxPERIODS", {10, 20}}, lot_sizing},
-      {{"vehicle", "hybrid vehicle control", "HORIZON", {40}}, hybrid_vehicle},
+       independent<network_design>},
+      {{"lotsizing", "capacitated lot sizing with setups", "ITEMSxPERIODS", {10, 20}},
+       independent<lot_sizing>},
+      {{"vehicle", "hybrid vehicle control", "HORIZON", {40}}, independent<hybrid_vehicle>},
+      {{"commitment", "security-constrained unit commitment", "BUSESxUNITSxHOURS", {118, 54, 24}},
+       independent<unit_commitment>},
+      {{"rostering", "staff rostering on a rolling horizon", "STAFFxDAYSxSTEP", {24, 14, 7}}, rostering},
+      {{"placement", "balanced item placement", "ITEMSxBINSxRESOURCES", {105, 10, 3}},
+       independent<item_placement>},
+      {{"verification", "robustness of a ReLU network", "INPUTSxWIDTHxLAYERS", {64, 40, 3}},
+       independent<verification>},
   };
   return list;
 }
@@ -52,8 +68,7 @@ Model generate(std::string_view family, std::span<const int> size, unsigned seed
     require(size.size() == default_size.size() && std::ranges::min(size) > 0,
             fmt::format("give {} as positive numbers, such as {}", recipe->family.size_syntax,
                         fmt::join(default_size, "x")));
-    Random random(std::uint64_t{number} << 32 | seed);
-    Model model = recipe->make(size, random);
+    Model model = recipe->make(size, seed, number);
     model.name = fmt::format("{}_{}_{}_{}", family, fmt::join(size, "x"), seed, number);
     return model;
   } catch (const InputError& error) {

@@ -21,6 +21,11 @@ Model knapsack(Size size, Random& random);
 Model network_design(Size size, Random& random);
 Model lot_sizing(Size size, Random& random);
 Model hybrid_vehicle(Size size, Random& random);
+Model unit_commitment(Size size, Random& random);
+Model item_placement(Size size, Random& random);
+Model verification(Size size, Random& random);
+/// Plan `number` of a series, each a step later than the last. Each seed's series starts 52 weeks later.
+Model rostering(Size size, unsigned seed, unsigned number);
 
 /// Throws InputError with `rule` unless it `holds`.
 void require(bool holds, std::string_view rule);
