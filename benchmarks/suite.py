@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import network
 import trained
 import untrained
 
@@ -31,6 +32,7 @@ def main() -> None:
         "start-up": untrained.start_up,
         "threads": untrained.threads,
         "kernels": untrained.kernels,
+        "network": network.against_pytorch,
     }
     with_data: dict[str, Callable[[Path], None]] = {
         "obj_s1": lambda data: trained.obj_s1(data, options.budget, options.untrained),

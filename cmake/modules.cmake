@@ -7,12 +7,13 @@ function(dejamip_add_subfolders parent)
   endforeach()
 endfunction()
 
-# Makes the library dejamip_NAME from the sources in and below this folder.
+# Makes the library dejamip_NAME from the sources in and below this folder, but for a main.cpp.
 # USES names the modules that it may include; LIBRARIES the outside libraries.
 function(dejamip_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
   list(TRANSFORM arg_USES PREPEND dejamip_)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main[.]cpp$")
   set(scope INTERFACE)
   if(sources)
     set(scope PUBLIC)

@@ -10,6 +10,7 @@ INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 SOLVER_HEADER = re.compile(
     r"(scip|objscip|lpi|soplex|papilo|highs|lp_data|mip|presolve|simplex|interfaces)/|Highs|HConfig|soplex\.h"
 )
+TORCH_HEADER = re.compile(r"(torch|ATen|c10|caffe2)/")
 
 
 def direct_uses(source: Path) -> dict[str, set[str]]:
@@ -42,9 +43,13 @@ def fault(root: Path, file: Path, header: str, uses: dict[str, set[str]]) -> str
     candidates = (file.parent / header, source / header, root / "include" / header)
     target = next((path.resolve() for path in candidates if path.is_file()), None)
     if target is None:
+        if TORCH_HEADER.match(header) and home[:1] != ("fit",):
+            return "only src/fit may include libtorch's headers"
         outside_engines = SOLVER_HEADER.match(header) and home[:1] != ("engines",)
         return "only src/engines may include SCIP's and HiGHS's headers" if outside_engines else None
     away = folders_under(source, target)
+    if away[:1] == ("fit",) != home[:1]:
+        return "src/fit links libtorch, which belongs in dejamip-fit alone"
     if away[:1] == ("engines",) != home[:1] and away[1:]:
         return "an engine's own headers are private"
     if target.is_relative_to(root / "include") or file.is_relative_to(root / "cli"):
@@ -61,7 +66,7 @@ def fault(root: Path, file: Path, header: str, uses: dict[str, set[str]]) -> str
 def faults(root: Path) -> Iterator[str]:
     uses = direct_uses(root / "src")
     for folder in ("src", "include", "cli"):
-        for file in sorted((root / folder).rglob("*.[ch]pp")):
+        for file in sorted([*(root / folder).rglob("*.[ch]pp"), *(root / folder).rglob("*.cu")]):
             for number, line in enumerate(file.read_text().splitlines(), 1):
                 include = INCLUDE.match(line)
                 if include and (reason := fault(root, file, include[1], uses)):

@@ -1,0 +1,2 @@
+add_executable(network_benchmark EXCLUDE_FROM_ALL network_benchmark.cpp)
+target_link_libraries(network_benchmark PRIVATE dejamip_fit)

@@ -1,0 +1,17 @@
+# dejamip-fit with its benchmark, and its tests if GoogleTest is there. The sources left out are dejamip's side.
+file(GLOB sources CONFIGURE_DEPENDS src/nn/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(fitter|stored)[.]cpp$")
+add_library(dejamip_nn STATIC ${sources})
+target_include_directories(dejamip_nn PUBLIC src)
+target_link_libraries(dejamip_nn PUBLIC hwy::hwy)
+add_subdirectory(src/fit)
+add_subdirectory(benchmarks/network)
+
+find_package(GTest CONFIG QUIET)
+if(BUILD_TESTING AND GTest_FOUND)
+  include(GoogleTest)
+  add_library(dejamip_test_support INTERFACE)
+  target_include_directories(dejamip_test_support INTERFACE tests)
+  add_subdirectory(tests/nn_support)
+  add_subdirectory(tests/fit)
+endif()

@@ -1,0 +1,9 @@
+include(${PROJECT_SOURCE_DIR}/cmake/torch.cmake)
+dejamip_module(fit USES nn LIBRARIES torch)
+if(TORCH_CUDA_LIBRARY)
+  target_sources(dejamip_fit PRIVATE cuda_kernels.cu)
+  target_compile_definitions(dejamip_fit PRIVATE DEJAMIP_CUDA)
+endif()
+
+add_executable(dejamip-fit main.cpp)
+target_link_libraries(dejamip-fit PRIVATE dejamip_fit)

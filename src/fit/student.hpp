@@ -1,0 +1,39 @@
+#pragma once
+#include <memory>
+
+#include "nn/lesson.hpp"
+
+namespace dejamip::nn {
+
+enum class Device { cpu, cuda };
+
+/// CUDA if libtorch has it and a GPU is present.
+[[nodiscard]] Device best_device();
+
+/// A network in libtorch, with a lesson's examples and Adam's state. It sets libtorch to one thread.
+/// Examples are given by their index in the lesson; the loss needs one with labels.
+class Student {
+ public:
+  /// The lesson has passed `check`, and outlives the student.
+  Student(const Network& network, const Lesson& lesson, Device device);
+  ~Student();
+
+  [[nodiscard]] Matrix predict(int example) const;
+  /// The weighted cross-entropy, plus the mean of the coverages' selective losses.
+  [[nodiscard]] double loss(int example) const;
+  /// Of the loss, for every weight but the prenorm.
+  [[nodiscard]] Weights gradient(int example) const;
+
+  /// One step of Adam, with weight decay and a clipped gradient.
+  void learn(int example, double rate);
+
+  [[nodiscard]] Network network() const;
+  /// Goes back to what `network` gave earlier.
+  void restore(const Network& earlier);
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace dejamip::nn

@@ -1,0 +1,79 @@
+#include "fit/teach.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include "fit/first_network.hpp"
+#include "nn/require.hpp"
+
+namespace dejamip::nn {
+namespace {
+
+constexpr double cooling_share = 0.35;
+constexpr int warming_steps = 10, checkpoints = 6;
+
+/// A wider layer sums more changes, and so needs smaller ones.
+double full_rate(const Shape& shape) { return 0.01 * std::sqrt(32.0 / shape.width); }
+
+/// Deals examples in a new random order each time round.
+class Deck {
+ public:
+  Deck(std::vector<int> examples, std::mt19937& random) : examples_(std::move(examples)), random_(random) {}
+
+  int draw() {
+    if (drawn_ % examples_.size() == 0) std::ranges::shuffle(examples_, random_);
+    return examples_[drawn_++ % examples_.size()];
+  }
+
+ private:
+  std::vector<int> examples_;
+  std::mt19937& random_;
+  std::size_t drawn_ = 0;
+};
+
+/// Nothing can be learned by heart unless it is seen several times.
+int count_aside(int examples, int steps) {
+  return steps < 4 * examples ? 0 : std::min((examples + 2) / 7, 4);
+}
+
+void search(Student& student, Deck deck, const std::vector<int>& aside, int steps, double rate) {
+  Network best = student.network();
+  double best_loss = std::numeric_limits<double>::infinity();
+  for (int checkpoint = 1, step = 0; checkpoint <= checkpoints; ++checkpoint) {
+    while (step < 1.0 * steps * checkpoint / checkpoints)
+      student.learn(deck.draw(), rate * std::min(1.0, 1.0 * ++step / warming_steps));
+    double loss = 0;
+    for (const int example : aside) loss += student.loss(example);
+    // At the full rate the loss is noisy, so later weights win unless they are clearly worse.
+    if (loss <= 1.1 * best_loss) best = student.network();
+    best_loss = std::min(best_loss, loss);
+  }
+  student.restore(best);
+}
+
+}  // namespace
+
+Network teach(const Lesson& lesson, Device device) {
+  check(lesson);
+  std::mt19937 random(lesson.seed);
+  std::vector<int> examples;
+  for (int index = 0; index < lesson.examples.size(); ++index)
+    if (has_labels(lesson.examples[index])) examples.push_back(index);
+  std::ranges::shuffle(examples, random);
+  const auto cut = examples.end() - count_aside(static_cast<int>(examples.size()), lesson.steps);
+
+  Student student(lesson.start ? *lesson.start : first_network(lesson), lesson, device);
+  const double rate = full_rate(lesson.shape);
+  const auto cooling_steps = static_cast<int>(cooling_share * lesson.steps);
+  search(student, Deck({examples.begin(), cut}, random), {cut, examples.end()}, lesson.steps - cooling_steps,
+         rate);
+  Deck deck(examples, random);
+  for (int left = cooling_steps; left > 0; --left) student.learn(deck.draw(), rate * left / cooling_steps);
+
+  Network network = student.network();
+  for (const auto& [name, matrix] : network.weights)
+    if (!all_finite(matrix.values)) throw std::runtime_error("the fit diverged");
+  return network;
+}
+
+}  // namespace dejamip::nn

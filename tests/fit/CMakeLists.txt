@@ -1,0 +1,1 @@
+dejamip_test(fit USES fit nn_support)

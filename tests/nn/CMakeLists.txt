@@ -1,0 +1,2 @@
+dejamip_test(nn USES nn_support)
+add_dependencies(nn_test dejamip-fit)
