@@ -6,6 +6,7 @@ left out, which favours this side.
 
 import json
 import sys
+import time
 import timeit
 from collections.abc import Callable
 
@@ -24,7 +25,7 @@ def half_convolution(width: int) -> nn.ModuleDict:
             "sent": nn.Linear(width, width, bias=False),
             "edge": nn.Linear(1, width, bias=False),
             "message": nn.Sequential(nn.ReLU(), nn.Linear(width, width)),
-            "update": embedding(2 * width, width),
+            "merge": embedding(2 * width, width),
         }
     )
 
@@ -34,11 +35,11 @@ def convolve(
 ) -> Tensor:
     joint = layers["own"](nodes[to]) + layers["sent"](senders[source]) + layers["edge"](values)
     sums = torch.zeros_like(nodes).index_add_(0, to, layers["message"](joint))
-    return layers["update"](torch.cat([sums, nodes], 1))
+    return layers["merge"](torch.cat([sums, nodes], 1))
 
 
 def best_seconds(work: Callable[[], object]) -> float:
-    return min(timeit.repeat(work, number=1, repeat=20))
+    return min(timeit.repeat(work, timer=time.process_time, number=1, repeat=20))
 
 
 def main(columns: int, rows: int, edges: int, width: int) -> None:

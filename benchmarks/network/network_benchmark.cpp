@@ -1,6 +1,7 @@
 // network_benchmark COLUMNS ROWS EDGES WIDTH: times one round on a random graph, and prints seconds as JSON.
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <functional>
 #include <iostream>
 #include <random>
@@ -11,18 +12,23 @@
 namespace dejamip::nn {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using Clock = double (*)();
 
-double seconds(const std::function<void()>& work) {
-  const Clock::time_point start = Clock::now();
-  work();
-  return std::chrono::duration<double>(Clock::now() - start).count();
+double processor_clock() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+double wall_clock() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-/// The least of at least five runs and one second.
-double best_seconds(const std::function<void()>& work) {
+double seconds(const std::function<void()>& work, Clock now = processor_clock) {
+  const double start = now();
+  work();
+  return now() - start;
+}
+
+/// The least of at least five runs and half a second.
+double best_seconds(const std::function<void()>& work, Clock now = processor_clock) {
   std::vector<double> runs;
-  for (double total = 0; total < 1 || runs.size() < 5;) total += runs.emplace_back(seconds(work));
+  for (double total = 0; total < 0.5 || runs.size() < 5;) total += runs.emplace_back(seconds(work, now));
   return std::ranges::min(runs);
 }
 
@@ -45,12 +51,13 @@ Lesson random_lesson(int columns, int rows, int edges, int width) {
 
 double time_step(const Network& network, const Lesson& lesson, Device device) {
   Student student(network, lesson, device);
-  const int steps = device == Device::cuda ? 50 : 1;  // A GPU is waited for only when the weights are read.
-  return best_seconds([&] {
-           for (int step = 0; step < steps; ++step) student.learn(0, 1e-3);
-           if (device == Device::cuda) std::ignore = student.network();
-         }) /
-         steps;
+  if (device == Device::cpu) return best_seconds([&] { student.learn(0, 1e-3); });
+  constexpr int steps = 50;
+  const auto learn_and_wait = [&] {
+    for (int step = 0; step < steps; ++step) student.learn(0, 1e-3);
+    std::ignore = student.network();
+  };
+  return best_seconds(learn_and_wait, wall_clock) / steps;
 }
 
 void report(const Lesson& lesson) {

@@ -19,10 +19,12 @@ namespace {
 using at::Tensor;
 
 constexpr double coverage_penalty = 32;  ///< SelectiveNet's lambda (Geifman and El-Yaniv 2019).
-constexpr double momentum = 0.9, square_momentum = 0.99, weight_decay = 0.05, largest_gradient = 1;
+constexpr double momentum = 0.9, square_momentum = 0.99, largest_gradient = 1;
+/// Strong, since a few examples are seen many times.
+constexpr double weight_decay = 0.5;
 /// Adam moves a weight by about the rate in a step. The output layer's must reach several units in a short
 /// fit.
-constexpr double output_pace = 4;
+constexpr double output_pace = 2;
 
 /// A flat tensor on the vector's own memory. It must not be written to.
 template <class Number>
@@ -81,6 +83,7 @@ struct Labels {
 class TorchBackend {
  public:
   using Value = Tensor;
+  static constexpr bool spares_memory = false;
 
   TorchBackend(const GraphTensors& graph, std::map<std::string, Tensor> weights)
       : graph_(graph), weights_(std::move(weights)) {}
@@ -129,6 +132,7 @@ class Student::State {
     flat_ = join(network.weights).to(device).requires_grad_();
     mean_ = flat_.new_zeros(flat_.sizes());
     square_ = mean_.clone();
+    anchor_ = (lesson.start ? flat_.detach() : mean_).clone();
     pace_ = mean_ + 1;
     for (const auto& [name, pace] : split(pace_))
       if (name.starts_with("output.")) pace.fill_(output_pace);
@@ -153,7 +157,7 @@ class Student::State {
     mean_.lerp_(gradient, 1 - momentum);
     square_.lerp_(gradient.square(), 1 - square_momentum);
     const Tensor size = (square_ / (1 - std::pow(square_momentum, steps_))).sqrt_().add_(1e-8);
-    flat_.mul_(1 - rate * weight_decay)
+    flat_.lerp_(anchor_, rate * weight_decay)
         .addcdiv_(mean_ * pace_, size, -rate / (1 - std::pow(momentum, steps_)));
   }
 
@@ -196,6 +200,7 @@ class Student::State {
   std::map<const Graph*, GraphTensors> graphs_;
   std::vector<Labels> labels_;
   Tensor flat_, pace_, mean_, square_;
+  Tensor anchor_;  ///< What the weights decay towards.
   int steps_ = 0;
 };
 

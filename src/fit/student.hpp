@@ -24,7 +24,7 @@ class Student {
   /// Of the loss, for every weight but the prenorm.
   [[nodiscard]] Weights gradient(int example) const;
 
-  /// One step of Adam, with weight decay and a clipped gradient.
+  /// One step of Adam, with a clipped gradient. Weights decay towards the lesson's start, or else zero.
   void learn(int example, double rate);
 
   [[nodiscard]] Network network() const;

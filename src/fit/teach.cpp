@@ -10,10 +10,17 @@ namespace dejamip::nn {
 namespace {
 
 constexpr double cooling_share = 0.35;
-constexpr int warming_steps = 10, checkpoints = 6;
+constexpr int warming_steps = 10, checkpoints = 8;
+/// At the full rate the loss wavers by this share, and so later weights win unless they are worse by more.
+constexpr double loss_noise = 0.02;
 
-/// A wider layer sums more changes, and so needs smaller ones.
-double full_rate(const Shape& shape) { return 0.01 * std::sqrt(32.0 / shape.width); }
+/// A wider layer sums more changes, and so needs smaller ones. So does a network that has learned already.
+double full_rate(const Lesson& lesson) {
+  return (lesson.start ? 0.005 : 0.02) * std::sqrt(32.0 / lesson.shape.width);
+}
+
+/// Adam's first steps are the same size for every weight, whatever its gradient.
+double warmth(int steps_taken) { return std::min(1.0, (steps_taken + 1.0) / warming_steps); }
 
 /// Deals examples in a new random order each time round.
 class Deck {
@@ -36,19 +43,23 @@ int count_aside(int examples, int steps) {
   return steps < 4 * examples ? 0 : std::min((examples + 2) / 7, 4);
 }
 
-void search(Student& student, Deck deck, const std::vector<int>& aside, int steps, double rate) {
+/// Leaves the student at its best checkpoint, and returns the steps that led there.
+int search(Student& student, Deck deck, const std::vector<int>& aside, int steps, double rate) {
   Network best = student.network();
+  int best_step = 0;
   double best_loss = std::numeric_limits<double>::infinity();
   for (int checkpoint = 1, step = 0; checkpoint <= checkpoints; ++checkpoint) {
-    while (step < 1.0 * steps * checkpoint / checkpoints)
-      student.learn(deck.draw(), rate * std::min(1.0, 1.0 * ++step / warming_steps));
+    for (; step < 1.0 * steps * checkpoint / checkpoints; ++step)
+      student.learn(deck.draw(), rate * warmth(step));
     double loss = 0;
     for (const int example : aside) loss += student.loss(example);
-    // At the full rate the loss is noisy, so later weights win unless they are clearly worse.
-    if (loss <= 1.1 * best_loss) best = student.network();
     best_loss = std::min(best_loss, loss);
+    if (loss > (1 + loss_noise) * best_loss) continue;
+    best = student.network();
+    best_step = step;
   }
   student.restore(best);
+  return best_step;
 }
 
 }  // namespace
@@ -63,12 +74,13 @@ Network teach(const Lesson& lesson, Device device) {
   const auto cut = examples.end() - count_aside(static_cast<int>(examples.size()), lesson.steps);
 
   Student student(lesson.start ? *lesson.start : first_network(lesson), lesson, device);
-  const double rate = full_rate(lesson.shape);
-  const auto cooling_steps = static_cast<int>(cooling_share * lesson.steps);
-  search(student, Deck({examples.begin(), cut}, random), {cut, examples.end()}, lesson.steps - cooling_steps,
-         rate);
+  const double rate = full_rate(lesson);
+  const int searched = search(student, Deck({examples.begin(), cut}, random), {cut, examples.end()},
+                              lesson.steps - static_cast<int>(cooling_share * lesson.steps), rate);
+  const auto cooling_steps = static_cast<int>(searched * cooling_share / (1 - cooling_share));
   Deck deck(examples, random);
-  for (int left = cooling_steps; left > 0; --left) student.learn(deck.draw(), rate * left / cooling_steps);
+  for (int left = cooling_steps; left > 0; --left)
+    student.learn(deck.draw(), rate * warmth(searched) * left / cooling_steps);
 
   Network network = student.network();
   for (const auto& [name, matrix] : network.weights)

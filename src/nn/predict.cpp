@@ -16,15 +16,14 @@ namespace {
 using Kind = Plan::Step::Kind;
 using Buffer = std::unique_ptr<float, decltype([](float* memory) { std::free(memory); })>;
 
-/// Uninitialised. A large one asks for huge pages, since faulting small ones in costs more than the
-/// arithmetic.
+/// Uninitialised, and on a cache line. A large one gets its pages in one call, which is quicker than faulting
+/// each in. Huge pages are worse than either where a virtual machine's host must back them first.
 Buffer allocate(std::size_t floats) {
-  constexpr std::size_t line = 64, huge_page = 2 << 20;
-  const std::size_t needed = floats * sizeof(float);
-  const std::size_t unit = needed > huge_page / 4 ? huge_page : line, bytes = (needed / unit + 1) * unit;
-  Buffer buffer(static_cast<float*>(std::aligned_alloc(unit, bytes)));
+  constexpr std::size_t line = 64, page = 4096;
+  const std::size_t needed = floats * sizeof(float), unit = needed > 128 * page ? page : line;
+  Buffer buffer(static_cast<float*>(std::aligned_alloc(unit, (needed / unit + 1) * unit)));
   if (!buffer) throw std::bad_alloc();
-  if (unit == huge_page) madvise(buffer.get(), bytes, MADV_HUGEPAGE);
+  if (unit == page) madvise(buffer.get(), needed, MADV_POPULATE_WRITE);
   return buffer;
 }
 
