@@ -12,6 +12,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wno-missing-fiel
 
 include(CTest)
 include(cmake/modules.cmake)
+include(cmake/torch.cmake)
 find_package(hwy CONFIG REQUIRED)
 
 option(DEJAMIP_FIT_ONLY "Build dejamip-fit alone, which needs only libtorch and Highway" OFF)

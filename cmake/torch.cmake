@@ -6,7 +6,7 @@ find_library(TORCH_C10_LIBRARY c10 PATHS ${torch_libraries} NO_DEFAULT_PATH REQU
 find_library(TORCH_CUDA_LIBRARY torch_cuda PATHS ${torch_libraries} NO_DEFAULT_PATH)
 find_path(TORCH_INCLUDE_DIR ATen/ATen.h REQUIRED)
 
-add_library(torch INTERFACE IMPORTED GLOBAL)
+add_library(torch INTERFACE IMPORTED)
 target_include_directories(torch INTERFACE ${TORCH_INCLUDE_DIR})
 target_compile_definitions(torch INTERFACE AT_PER_OPERATOR_HEADERS)
 target_link_libraries(torch INTERFACE ${TORCH_CPU_LIBRARY} ${TORCH_C10_LIBRARY})

@@ -1,4 +1,3 @@
-include(${PROJECT_SOURCE_DIR}/cmake/torch.cmake)
 dejamip_module(fit USES nn LIBRARIES torch)
 if(TORCH_CUDA_LIBRARY)
   target_sources(dejamip_fit PRIVATE cuda_kernels.cu)

@@ -48,19 +48,21 @@ void check(const Lesson& lesson) {
 
 double step_seconds(const Shape& shape, const Graph& graph) {
   // Fitted to `network_benchmark` on one core with AVX-512.
-  constexpr double per_operation = 3e-5, per_multiply = 4e-11, per_value = 6e-10, per_message = 1e-10;
-  constexpr double per_logit = 1e-8;
+  constexpr double per_operation = 1.2e-5, per_multiply = 2e-11, per_value = 3e-10, per_message = 7e-11;
+  constexpr double per_logit = 5e-9, cached_values = 8e6, uncached_slowdown = 1.5;
   const Plan plan(shape);
-  double seconds = per_logit * graph.columns.rows * shape.outputs;
+  double seconds = per_logit * graph.columns.rows * shape.outputs, all_values = 0;
   for (const Plan::Step& step : plan.steps()) {
     const double values = 1.0 * nodes_of(graph, step.side).rows * step.width;
-    const int inputs = plan.width_of(step.input) + plan.width_of(step.second);
-    seconds += per_operation + per_value * values;
-    if (step.kind == Plan::Step::Kind::dense) seconds += per_multiply * values * inputs;
+    all_values += values;
+    if (step.kind == Plan::Step::Kind::dense)
+      seconds += per_multiply * values * (plan.width_of(step.input) + plan.width_of(step.second));
     if (step.kind == Plan::Step::Kind::messages)
       seconds += per_message * graph.by_row.target.size() * step.width;
   }
-  return seconds;
+  seconds += per_value * all_values;
+  return per_operation * plan.steps().size() +
+         seconds * (1 + uncached_slowdown * all_values / (all_values + cached_values));
 }
 
 }  // namespace dejamip::nn
