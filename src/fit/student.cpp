@@ -83,7 +83,6 @@ struct Labels {
 class TorchBackend {
  public:
   using Value = Tensor;
-  static constexpr bool spares_memory = false;
 
   TorchBackend(const GraphTensors& graph, std::map<std::string, Tensor> weights)
       : graph_(graph), weights_(std::move(weights)) {}

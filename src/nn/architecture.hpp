@@ -49,7 +49,6 @@ struct Dense {
 /// edges (t, s), of relu(own[t] + sent[s] + standardised value * NAME).
 template <class Ops>
 concept Backend = requires(Ops ops, typename Ops::Value value, std::string name) {
-  { Ops::spares_memory } -> std::convertible_to<bool>;
   { ops.features(Side::rows) } -> std::same_as<typename Ops::Value>;
   { ops.dense(Dense<typename Ops::Value>{}) } -> std::same_as<typename Ops::Value>;
   { ops.messages(name, Side::rows, value, value) } -> std::same_as<typename Ops::Value>;
@@ -80,7 +79,6 @@ typename Ops::Value logits(Ops& ops, const Shape& shape) {
     const std::string to_columns = "to_columns" + std::to_string(round);
     const Value sent = project(to_rows + ".sent", columns);
     rows = convolve(to_rows, Side::rows, round == 0 ? embed(Side::rows) : rows, sent);
-    if (Ops::spares_memory && round == 0) columns = embed(Side::columns);  // Quicker than fresh pages.
     columns = convolve(to_columns, Side::columns, columns, project(to_columns + ".sent", rows));
   }
   const Value head = ops.dense({"head", width, columns});

@@ -11,7 +11,6 @@ class Plan {
  public:
   using Value = int;  ///< The index of the step that gives it.
   static constexpr Value none = -1;
-  static constexpr bool spares_memory = true;
 
   struct Step {
     enum class Kind { features, dense, messages } kind;
