@@ -51,6 +51,7 @@ HWY_INLINE void for_strips(int width, const Body& body, int first = 0) {
 }
 
 // Arrays of vectors become registers only if the loops over them are unrolled.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `index` is being declared.
 #define UNROLLED(index, count) HWY_UNROLL(8) for (int index = 0; (index) < (count); ++(index))
 
 void standardise(const float* features, int rows, int columns, const float* prenorm, float* result) {

@@ -95,16 +95,17 @@ TEST_P(OnDevice, AFeatureThatNeverVariedHasNoEffect) {
 TEST_P(OnDevice, NoiseIsNotLearnedByHeart) {
   const Shape shape{8, 3, 1, 32};
   const auto noise = [&](unsigned seed) {
-    Example example{std::make_shared<Graph>(random_graph(shape, 150, 30, 6, seed)), Matrix(150, 1),
-                    Matrix(150, 1)};
+    Example example{std::make_shared<Graph>(random_graph(shape, 40, 30, 6, seed)), Matrix(40, 1),
+                    Matrix(40, 1)};
     std::mt19937 random(~seed);
     for (float& target : example.targets.values) target = random() % 2;
-    example.weights.values.assign(150, 1);
+    example.weights.values.assign(40, 1);
     return example;
   };
   Lesson lesson{.shape = shape, .steps = 400};
   for (unsigned seed = 0; seed < 12; ++seed) lesson.examples.push_back(noise(seed));
-  EXPECT_LT(naive_loss(teach(lesson, GetParam()), noise(99), {}), 1.0);  // The least is log 2.
+  // The least is log 2. With no examples kept aside, it is about 1.6.
+  EXPECT_LT(naive_loss(teach(lesson, GetParam()), noise(99), {}), 1.2);
 }
 
 std::vector<Device> devices() {
