@@ -26,15 +26,19 @@ void on_signal(int) {
   if (++signals >= 3) std::_Exit(exit_interrupted);
 }
 
-}  // namespace
-
-Deadline process_deadline(double seconds) {
+Deadline interruptible(const Deadline& deadline) {
   struct sigaction action{};
   action.sa_handler = on_signal;
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-  return Deadline(seconds, process_start).or_when(interrupted);
+  return deadline.or_when(interrupted);
 }
+
+}  // namespace
+
+Deadline process_deadline(double seconds) { return interruptible(Deadline(seconds, process_start)); }
+
+Deadline deadline_from_now(double seconds) { return interruptible(Deadline(seconds)); }
 
 int available_cores() {
   cpu_set_t cores;

@@ -8,16 +8,17 @@ namespace dejamip::generators {
 namespace {
 
 constexpr int training_steps = 4000;
-constexpr double learning_rate = 0.01, noise = 0.5;
+constexpr double learning_rate = 0.002, noise = 0.5;
 
-/// One step of gradient descent on the hinge loss max(0, 1 + rival's score - right score).
+/// One step of gradient descent on the hinge loss: the sum over rivals of max(0, 1 + its score - right
+/// score).
 void learn(Classifier& network, std::vector<double> input, int right) {
   const auto values = network.activations(std::move(input));
-  const int rival = strongest_rival(values.back(), right);
-  if (values.back()[right] >= values.back()[rival] + 1) return;
   std::vector<double> gradient(Classifier::classes);
-  gradient[rival] = 1;
-  gradient[right] = -1;
+  for (int rival = 0; rival < Classifier::classes; ++rival)
+    if (rival != right && values.back()[rival] + 1 > values.back()[right])
+      gradient[right] -= gradient[rival] = 1;
+  if (gradient[right] == 0) return;
   for (int l = std::ssize(network.layers) - 1; l >= 0; --l) {
     std::vector<double> earlier(values[l].size());
     for (std::size_t n = 0; n < gradient.size(); ++n) {

@@ -11,6 +11,7 @@ struct Family {
   std::string_view name, description;
   std::string_view size_syntax;  ///< Such as ROWSxCOLUMNS.
   std::vector<int> default_size;
+  std::vector<int> small_size;  ///< One that solves in a moment, for tests.
 };
 
 [[nodiscard]] std::span<const Family> families();

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
+#include "features/key_index.hpp"
+#include "features/rolling.hpp"
 #include "policy/hash.hpp"
 #include "policy/reading.hpp"
 
@@ -16,23 +17,63 @@ namespace {
 constexpr double least_shared_rows = 0.25;
 
 /// 31 bits, which a policy stores in four bytes. A rare collision spoils one value of a hint.
-std::vector<double> keys(const Model& model, int count, std::string (Model::*name)(int) const) {
+std::vector<double> keys(const Model& model, const std::vector<std::string>& names, int count,
+                         std::string (Model::*name)(int) const) {
   std::vector<double> hashes(count);
-  for (int k = 0; k < count; ++k) hashes[k] = hash_of((model.*name)(k)) >> 33;
+  for (int k = 0; k < count; ++k)
+    hashes[k] = (names.empty() ? hash_of((model.*name)(k)) : hash_of(names[k])) >> 33;
   return hashes;
+}
+std::vector<double> keys_of_columns(const Model& model) {
+  return keys(model, model.column_names, model.column_count(), &Model::column_name);
+}
+std::vector<double> keys_of_rows(const Model& model) {
+  return keys(model, model.row_names, model.row_count(), &Model::row_name);
+}
+
+std::vector<int> in_order(std::size_t count) {
+  std::vector<int> positions(count);
+  std::iota(positions.begin(), positions.end(), 0);
+  return positions;
 }
 
 std::vector<int> find_keys(const std::vector<double>& wanted, const std::vector<double>& present) {
-  std::vector<int> found(wanted.size());
-  std::iota(found.begin(), found.end(), 0);
-  if (wanted == present) return found;
-  std::unordered_map<double, int> index(present.size());
-  for (int k = 0; k < present.size(); ++k) index.emplace(present[k], k);
-  std::ranges::transform(wanted, found.begin(), [&](double key) {
-    const auto entry = index.find(key);
-    return entry == index.end() ? Match::absent : entry->second;
-  });
+  if (wanted == present) return in_order(wanted.size());
+  std::vector<int> found;
+  KeyIndex(wanted).pair_up(present, found);
   return found;
+}
+
+void store_list(Part& part, const std::string& name, const std::vector<double>& values) {
+  part.tensors[name] = {{values.size()}, values};
+}
+
+const std::vector<double>& values_within(const Part& part, const std::string& name, double least,
+                                         double most) {
+  const std::vector<double>& values = finite_values(part, name);
+  require_readable(
+      std::ranges::all_of(values, [&](double value) { return value >= least && value <= most; }));
+  return values;
+}
+
+const std::vector<double>& load_keys(const Part& part, const std::string& name) {
+  return values_within(part, name, 0, 0x7fff'ffff);
+}
+
+void store_rolling(Part& part, const std::string& side, const Layout::Rolling& rolling) {
+  if (rolling.keys.empty()) return;
+  store_list(part, side + " rolling keys", rolling.keys);
+  store_list(part, side + " traits", rolling.traits);
+  store_list(part, side + " fields", rolling.ranges);
+}
+
+Layout::Rolling load_rolling(const Part& part, const std::string& side, std::size_t count) {
+  if (!part.tensors.contains(side + " rolling keys")) return {};
+  Layout::Rolling rolling{load_keys(part, side + " rolling keys"), finite_values(part, side + " traits"),
+                          values_within(part, side + " fields", 0, 1e15)};
+  require_readable(rolling.keys.size() == count && rolling.traits.size() == count &&
+                   rolling.ranges.size() % 3 == 0);
+  return rolling;
 }
 
 /// For each row, a hash of the set of its columns' labels, leaving out the columns labelled `absent`.
@@ -50,8 +91,8 @@ std::vector<std::uint64_t> supports(const Model& model, const std::vector<int>& 
 }
 
 std::string structure_of(const Model& model) {
-  std::vector<int> positions(model.column_count()), integer(model.column_count());
-  std::iota(positions.begin(), positions.end(), 0);
+  const std::vector<int> positions = in_order(model.column_count());
+  std::vector<int> integer(model.column_count());
   std::ranges::transform(positions, integer.begin(), [&](int j) { return model.is_integer(j); });
   return std::to_string(hash_of(supports(model, positions), hash_of(integer, model.row_count())));
 }
@@ -59,35 +100,44 @@ std::string structure_of(const Model& model) {
 }  // namespace
 
 Layout Layout::of(const Model& model) {
-  return {keys(model, model.column_count(), &Model::column_name),
-          keys(model, model.row_count(), &Model::row_name), structure_of(model)};
+  return {keys_of_columns(model), keys_of_rows(model), structure_of(model), dejamip::rolling_columns(model),
+          dejamip::rolling_rows(model)};
 }
 
 void Layout::store(Part& part) const {
   part.fields["structure"] = structure;
-  part.tensors["column keys"] = {{column_keys.size()}, column_keys};
-  part.tensors["row keys"] = {{row_keys.size()}, row_keys};
+  store_list(part, "column keys", column_keys);
+  store_list(part, "row keys", row_keys);
+  store_rolling(part, "column", rolling_columns);
+  store_rolling(part, "row", rolling_rows);
 }
 
 Layout Layout::load(const Part& part) {
   require_readable(part.fields.contains("structure"));
-  return {finite_values(part, "column keys"), finite_values(part, "row keys"), part.fields.at("structure")};
+  Layout layout{load_keys(part, "column keys"), load_keys(part, "row keys"), part.fields.at("structure")};
+  layout.rolling_columns = load_rolling(part, "column", layout.column_keys.size());
+  layout.rolling_rows = load_rolling(part, "row", layout.row_keys.size());
+  return layout;
 }
 
 std::optional<Match> match(const Layout& layout, const Model& model) {
-  Match found{find_keys(layout.column_keys, keys(model, model.column_count(), &Model::column_name))};
-  const auto recurring = found.columns.size() - std::ranges::count(found.columns, Match::absent);
-  if (recurring > 0 && 2 * recurring >= std::max<std::size_t>(found.columns.size(), model.column_count())) {
-    found.rows = find_keys(layout.row_keys, keys(model, model.row_count(), &Model::row_name));
-    return found;
+  Match exact{find_keys(layout.column_keys, keys_of_columns(model)),
+              find_keys(layout.row_keys, keys_of_rows(model))};
+  const double share = matched_share(exact, model);
+  if (share < 1 && !layout.rolling_columns.keys.empty() && !model.column_names.empty()) {
+    if (std::optional<Match> found = match_rolling(layout, model, std::move(exact))) return found;
+  } else if (share >= least_matched_share) {
+    return exact;
   }
   if (layout.column_keys.size() != model.column_count() || layout.row_keys.size() != model.row_count() ||
       layout.structure != structure_of(model))
     return std::nullopt;
-  found.rows.resize(model.row_count());
-  std::iota(found.columns.begin(), found.columns.end(), 0);
-  std::iota(found.rows.begin(), found.rows.end(), 0);
-  return found;
+  return Match{in_order(model.column_count()), in_order(model.row_count())};
+}
+
+double matched_share(const Match& match, const Model& model) {
+  const double paired = match.columns.size() - std::ranges::count(match.columns, Match::absent);
+  return paired / std::max<std::size_t>({match.columns.size(), model.cost.size(), 1});
 }
 
 std::vector<double> data_of(const Model& model, const Match& match) {

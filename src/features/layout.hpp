@@ -10,8 +10,17 @@ namespace dejamip {
 
 /// Enough of a model to find its columns and rows again in another.
 struct Layout {
+  /// What it takes to find names again once their dates or period numbers have moved on. It is empty for
+  /// names without numbers, and in a part of the first release.
+  struct Rolling {
+    std::vector<double> keys;    ///< For each name; see NumberedNames.
+    std::vector<double> traits;  ///< For each name, a digest of its data.
+    std::vector<double> ranges;  ///< For each field: its id, and its first and last value.
+  };
+
   std::vector<double> column_keys, row_keys;  ///< Hashes of the names, as whole numbers.
   std::string structure;                      ///< A hash of the column types and of where the nonzeros are.
+  Rolling rolling_columns, rolling_rows;
 
   [[nodiscard]] static Layout of(const Model& model);
 
@@ -27,8 +36,12 @@ struct Match {
   std::vector<int> columns, rows;
 };
 
-/// By name if at least half of the columns recur, else by position if the structure is the same.
+/// By name if at least half of the columns recur, with their dates or period numbers moved on if need be;
+/// else by position if the structure is the same. No column or row of the model is given twice.
 [[nodiscard]] std::optional<Match> match(const Layout& layout, const Model& model);
+
+/// The share of the columns that are paired: of the layout's or of the model's, whichever are more.
+[[nodiscard]] double matched_share(const Match& match, const Model& model);
 
 /// The numbers that set one instance apart, in the layout's order: the costs, then the bounds, the sides and
 /// the sum of each row. One that is missing or infinite is NaN.

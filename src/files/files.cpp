@@ -76,4 +76,10 @@ void write_file(const fs::path& file, std::string_view bytes) {
   throw failure("write", file, code);
 }
 
+void make_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  if (std::filesystem::create_directories(folder, error); error)
+    throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+}
+
 }  // namespace dejamip

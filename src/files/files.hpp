@@ -16,4 +16,8 @@ namespace dejamip {
 /// reason.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 
+/// Makes a folder and its parents, unless it is there. Throws InputError with its name and the system's
+/// reason.
+void make_folder(const std::filesystem::path& folder);
+
 }  // namespace dejamip

@@ -22,6 +22,12 @@ void write_model(const Model& model, const std::filesystem::path& file);
 /// The file's name without its folder and those endings.
 [[nodiscard]] std::string instance_name(const std::filesystem::path& file);
 
+/// How the names of the files that `generate --like` makes begin.
+inline constexpr std::string_view synthetic_prefix = "like_";
+[[nodiscard]] inline bool is_synthetic(const std::filesystem::path& file) {
+  return file.filename().string().starts_with(synthetic_prefix);
+}
+
 /// Reads a solution as MIPLIB, SCIP, HiGHS or Gurobi write it: a value for each column, zero if it is not
 /// listed. If the file states an objective that its values do not give, `discrepancy` is set to say so.
 [[nodiscard]] std::vector<double> read_solution(const Model& model, const std::filesystem::path& file,

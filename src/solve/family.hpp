@@ -9,8 +9,8 @@
 
 namespace dejamip {
 
-/// The structure of one model as a few named, finite numbers: size ratios, shares of column types and row
-/// kinds, and the range of the coefficients. The values of costs, bounds and sides play almost no part.
+/// One model as a few named, finite numbers. Size ratios, shares of column types and row kinds, and the range
+/// of the coefficients give its structure. Its size and the levels of its data show drift.
 using Summary = std::map<std::string, double>;
 
 /// One pass over the matrix.
@@ -26,5 +26,13 @@ using Summary = std::map<std::string, double>;
 /// several times the size. A family that was never described admits every model.
 [[nodiscard]] std::optional<std::string> family_mismatch(const Part& family, const Model& model);
 [[nodiscard]] std::optional<std::string> family_mismatch(const Part& family, const Summary& summary);
+
+/// How the data of `model` have left the range that training saw, or nothing. The fewer instances a range
+/// rests on, the more it is widened. A family of the first release, or of one or two instances, never drifts.
+[[nodiscard]] std::optional<std::string> family_drift(const Part& family, const Model& model);
+[[nodiscard]] std::optional<std::string> family_drift(const Part& family, const Summary& summary);
+
+/// The family of the instances of both.
+[[nodiscard]] Part merge_families(const Part& earlier, const Part& later);
 
 }  // namespace dejamip

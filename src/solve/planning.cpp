@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "solve/family.hpp"
 
@@ -10,6 +11,13 @@ namespace dejamip {
 namespace {
 
 constexpr std::string_view network = "network";
+
+std::string drift_warning(std::string_view how) {
+  return fmt::format(
+      "this model has drifted from those that the policy was trained on: {}. The policy is still "
+      "used, and `dejamip train --from` brings it up to date",
+      how);
+}
 
 /// The part as the options leave it: whole, or without its network.
 Part trimmed(Part part, const SolveOptions& options) {
@@ -29,6 +37,7 @@ void apply_part(const Technique& technique, const Part& part, const Model& model
   } catch (const InputError& error) {
     result.warnings.push_back(fmt::format("the policy's part '{}' is not used: {}", part.name, error.what()));
   }
+  if (!advised.drift.empty()) result.warnings.push_back(drift_warning(std::exchange(advised.drift, {})));
   if (meter->calls > 0) sourced.plan = std::move(advised);
   meter->seconds = clock.elapsed();
   sourced.start_meters.resize(sourced.plan.primal.starts.size(), meter);
@@ -65,6 +74,8 @@ SourcedPlan make_plan(const Model& model, const SolveOptions& options, const Pol
         fmt::format("this model is unlike the family that the policy was trained on, so the policy is not "
                     "used: {} in training",
                     *mismatch));
+  else if (const auto drift = family_drift(policy.family, model))
+    result.warnings.push_back(drift_warning(*drift + " in training"));
 
   SourcedPlan sourced{.plan = {.recording = options.recording}};
   for (const Part& part : policy.parts) {

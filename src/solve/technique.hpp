@@ -20,6 +20,8 @@ struct Plan {
   /// what it returns joins the instance's notes.
   bool recording = false;
   std::vector<std::function<Part()>> recorders;
+  /// How the model differs from what the part that is being applied has seen, if the user should be warned.
+  std::string drift;
 };
 
 /// The half of a learned part that solving links.

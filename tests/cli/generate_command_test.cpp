@@ -40,5 +40,19 @@ TEST_F(Generate, ABadSizeLeavesNoFolder) {
   EXPECT_FALSE(std::filesystem::exists("out"));
 }
 
+TEST_F(Generate, LikeWritesNewInstancesWhoseLabelsPassTheCheck) {
+  ASSERT_EQ(run({"generate", "lotsizing", "-n", "5", "--size", "3x6", "-o", "real"}).code, 0);
+  const Exit made = run({"generate", "--like", "real", "-n", "3", "--threads", "1", "-o", "more"});
+  ASSERT_EQ(made.code, 0) << made.err;
+  for (const std::string name : {"more/like_0001", "more/like_0002", "more/like_0003"}) {
+    EXPECT_EQ(run({"check", name + ".mps", name + ".sol"}).code, 0);
+    EXPECT_EQ(read_model(name + ".mps").column_names, read_model("real/lotsizing_0005.mps").column_names);
+  }
+  EXPECT_EQ(run({"generate", "--like", "more", "-o", "again"}).code, 2) << "none of those is real";
+  EXPECT_EQ(run({"generate", "knapsack", "--like", "real", "-o", "again"}).code, 2);
+  EXPECT_EQ(run({"generate", "-o", "again"}).code, 2);
+  EXPECT_FALSE(std::filesystem::exists("again"));
+}
+
 }  // namespace
 }  // namespace dejamip::testing

@@ -1,1 +1,1 @@
-dejamip_test(families USES families LIBRARIES highs::highs)
+dejamip_test(families USES families solve LIBRARIES highs::highs)

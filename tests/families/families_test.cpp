@@ -51,10 +51,12 @@ std::uint64_t fingerprint(const Model& model) {
 
 TEST(Families, ASeedGivesTheSameInstanceOnEveryPlatform) {
   const std::map<std::string_view, std::uint64_t> expected{
-      {"setcover", 17962065886744773978U}, {"auctions", 14329897059416213060U},
-      {"facility", 6796435057169458393U},  {"indset", 11737669696004585031U},
-      {"knapsack", 3641017435379402692U},  {"netdesign", 17779161312772707693U},
-      {"lotsizing", 984805654304068248U},  {"vehicle", 12853570448526550283U}};
+      {"setcover", 17962065886744773978U},   {"auctions", 14329897059416213060U},
+      {"facility", 6796435057169458393U},    {"indset", 11737669696004585031U},
+      {"knapsack", 3641017435379402692U},    {"netdesign", 17779161312772707693U},
+      {"lotsizing", 984805654304068248U},    {"vehicle", 12853570448526550283U},
+      {"commitment", 16318191016575611055U}, {"rostering", 11100707867247535079U},
+      {"placement", 9983292407230465339U},   {"verification", 7055004950405865165U}};
   for (const Family& family : families()) {
     EXPECT_EQ(fingerprint(generate(family.name, {}, 1U)), expected.at(family.name)) << family.name;
     EXPECT_NE(fingerprint(generate(family.name, {}, 2U)), expected.at(family.name)) << family.name;
@@ -122,9 +124,21 @@ TEST(Families, BidsAndItemsCompete) {
 
 TEST(Families, ImpossibleRequestsAreRefused) {
   const std::vector<std::pair<std::string_view, std::vector<int>>> requests{
-      {"sudoku", {}},   {"setcover", {500}}, {"setcover", {0, 5}},     {"setcover", {2000000000, 2000000000}},
-      {"indset", {-3}}, {"indset", {4}},     {"netdesign", {5, 4, 1}}, {"netdesign", {5, 21, 1}},
-      {"vehicle", {73}}};
+      {"sudoku", {}},
+      {"setcover", {500}},
+      {"setcover", {0, 5}},
+      {"setcover", {2000000000, 2000000000}},
+      {"indset", {-3}},
+      {"indset", {4}},
+      {"netdesign", {5, 4, 1}},
+      {"netdesign", {5, 21, 1}},
+      {"vehicle", {73}},
+      {"commitment", {2, 5, 24}},
+      {"commitment", {900, 900, 900}},
+      {"rostering", {5, 400, 7}},
+      {"placement", {3, 4, 1}},
+      {"verification", {9, 9, 9}},
+      {"verification", {2000000000, 2000000000, 2}}};
   for (const auto& [family, size] : requests)
     EXPECT_THROW((void)generate(family, size, 0), InputError) << family;
 }

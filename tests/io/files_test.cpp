@@ -133,7 +133,8 @@ TEST_F(Writing, ReadingGivesBackEveryNumber) {
 TEST_F(Writing, GeneratedModelsKeepTheirNames) {
   for (const Family& family : families())
     for (const std::string name : {"a.mps.gz", "a.lp"}) {
-      const Model model = generate(family.name, {}, 3U);
+      if (family.name == "rostering" && name == "a.lp") continue;  // An LP name cannot hold a date's hyphens.
+      const Model model = generate(family.name, family.small_size, 3U);
       write_model(model, folder / name);
       EXPECT_EQ(read(folder / name), model) << family.name << name;
     }

@@ -177,6 +177,55 @@ TEST_F(Memory, WhereSidesVaryItsStartsAreRepairedAndCompleted) {
   }
 }
 
+TEST_F(Memory, InheritsSolutionsAndPseudocostsWithoutTheOldFiles) {
+  remember(choose(1), {0, 0, 0, 1}).pseudocosts.assign(4, {1, 1, 2, 2});
+  remember(choose(2), {0, 0, 1, 1});
+  const Part earlier = fit({.starts = 1, .pseudocosts = true});
+  for (const Instance& instance : std::exchange(past, {})) std::filesystem::remove(instance.file);
+
+  const Names names{"d", "c", "b", "a", "new"};
+  remember(choose(3, names), {1, 1, 1, 0, 0}).pseudocosts.assign(5, {3, 3, 2, 2});
+  const auto series = examples();
+  const Part part = MemoryLearner().inherit(earlier, {series}).fit(series);
+  EXPECT_EQ(part.tensors.at("solutions").values, (Point{1, 1, 1, 0, 0, 1, 1, 0, 0, 0, 1, 0, 0, 0, 0}));
+  for (const double count : {1, 2, 3}) {
+    Plan plan;
+    apply_memory(part, choose(count, names), plan);
+    ASSERT_EQ(plan.primal.starts.size(), 1);
+    EXPECT_EQ(std::ranges::count(plan.primal.starts[0], 1), count) << "the nearest, old or new";
+    EXPECT_EQ(plan.hooks.pseudocosts.at(0).down, 2);
+    EXPECT_EQ(plan.hooks.pseudocosts.at(4).down, 3);
+  }
+}
+
+TEST_F(Memory, ANewcomerIsNotRememberedAsIdle) {
+  remember(choose(2), {0, 0, 1, 1});
+  remember(choose(2.5, {"a", "b", "c", "d", "new"}), {0, 0, 0, 1, 1});
+  EXPECT_EQ(fit({.starts = 1}).tensors.at("solutions").values.back(), 1);
+}
+
+TEST_F(Memory, WarnsWhenFarFewerNamesMatchThanInTraining) {
+  remember(choose(2), {0, 0, 1, 1});
+  const Policy policy{{fit({.starts = 1})}};
+  EXPECT_EQ(solve(choose(2, {"a", "b", "c", "d", "e"}), {}, policy, techniques()).result.warnings, Names{});
+  const Result result = solve(choose(2, {"a", "b", "y", "z"}), {}, policy, techniques()).result;
+  EXPECT_NE(result.warnings.at(0).find("50% of its columns match"), std::string::npos);
+  EXPECT_GT(result.parts.at(0).calls, 0);
+}
+
+TEST_F(Memory, RostersOfLastYearGiveAGoodPlanBeforeTheSearch) {
+  const std::vector size{9, 7, 7};
+  for (int week = 0; week < 4; ++week) {
+    const Model model = generate("rostering", size, 1, week);
+    remember(model, solve(model, {.gap = 0.01}).result.solutions.at(0));
+  }
+  const Model today = generate("rostering", size, 2);
+  const Result result = solve(today, {.gap = 0.01}, {{fit({.starts = 3})}}, techniques()).result;
+  EXPECT_EQ(result.parts.at(0).calls, 3);
+  EXPECT_EQ(result.trace.at(0).bound, std::nullopt) << "the first solution comes before the search";
+  EXPECT_LT(result.trace.at(0).objective, 1.4 * result.objective.value());
+}
+
 TEST_F(Memory, NeverProposesAPartThatHoldsNothing) {
   remember(choose(1), {0, 0, 0, 1});
   remember(choose(2), {0, 0, 1, 1});

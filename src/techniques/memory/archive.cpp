@@ -27,6 +27,10 @@ std::vector<double> Archive::point(std::span<const double> data) const {
   return standardised;
 }
 
+double Archive::datum(int instance, std::size_t feature) const {
+  return mean[feature] + deviation[feature] * points[instance * features.size() + feature] / 100;
+}
+
 Part Archive::to_part() const {
   const auto list = [](const std::vector<double>& values) { return Tensor{{values.size()}, values}; };
   const auto count = static_cast<std::size_t>(instances);
@@ -34,6 +38,7 @@ Part Archive::to_part() const {
             .version = version,
             .tensors = {{"starts", {{}, {1.0 * starts}}},
                         {"neighbourhood nodes", {{}, {1.0 * neighbourhood_nodes}}},
+                        {"least share", {{}, {least_share}}},
                         {"solutions", {{count, columns()}, solutions}},
                         {"features", list(features)},
                         {"mean", list(mean)},
@@ -51,6 +56,7 @@ Archive Archive::from_part(const Part& part) {
   Archive archive{.layout = Layout::load(part),
                   .starts = count("starts"),
                   .neighbourhood_nodes = count("neighbourhood nodes"),
+                  .least_share = part.tensors.contains("least share") ? number(part, "least share", 0, 1) : 0,
                   .solutions = values("solutions"),
                   .features = values("features"),
                   .mean = values("mean"),

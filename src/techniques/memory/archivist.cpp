@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <ranges>
 
 #include "io/io.hpp"
@@ -26,7 +27,58 @@ std::pair<double, double> spread(auto&& values) {
   return {mean, std::sqrt(squares / std::max(count, 1.0))};
 }
 
+/// Fills each NaN, which stands for a column that an instance did not have, from the instances that had it.
+/// They take turns, so that a newcomer's columns neither look idle nor agree more than they do.
+void fill_gaps(std::vector<double>& solutions, std::size_t columns) {
+  std::vector<double> known;
+  for (std::size_t k = 0; k < columns; ++k) {
+    known.clear();
+    for (std::size_t at = k; at < solutions.size(); at += columns)
+      if (!std::isnan(solutions[at])) known.push_back(solutions[at]);
+    for (std::size_t at = k; at < solutions.size(); at += columns)
+      if (std::isnan(solutions[at])) solutions[at] = known.empty() ? 0 : known[at / columns % known.size()];
+  }
+}
+
+/// For each place in `data_of` under an older layout, the same in the matched model's own, or `absent`.
+std::vector<int> new_places(const Match& match, const Model& model) {
+  std::vector<int> places;
+  int start = 0;
+  for (int block = 0; block < 6; ++block) {
+    for (const int k : block < 3 ? match.columns : match.rows)
+      places.push_back(k == Match::absent ? k : start + k);
+    start += block < 3 ? model.column_count() : model.row_count();
+  }
+  return places;
+}
+
 }  // namespace
+
+bool Archivist::inherit(const Archive& earlier, const Model& reference) {
+  const std::optional<Match> found = match(earlier.layout, reference);
+  if (!found) return false;
+  const std::size_t columns = reference.column_count(), features = earlier.features.size();
+  heritage_ = {
+      .solutions = std::vector(earlier.instances, std::vector<double>(columns, NAN)),
+      .data = std::vector(earlier.instances, std::vector<float>(3 * (columns + reference.row_count()), NAN)),
+      .pseudocosts = std::vector<Pseudocost>(earlier.pseudocosts.empty() ? 0 : columns),
+      .least_share = earlier.least_share > 0 ? earlier.least_share : 1};
+  for (std::size_t k = 0; k < earlier.columns(); ++k) {
+    const int j = found->columns[k];
+    if (j == Match::absent) continue;
+    for (int i = 0; i < earlier.instances; ++i) heritage_.solutions[i][j] = earlier.solution(i)[k];
+    if (!earlier.pseudocosts.empty()) heritage_.pseudocosts[j] = earlier.pseudocost(k);
+  }
+  const std::vector<int> places = new_places(*found, reference);
+  for (std::size_t f = 0; f < features; ++f) {
+    const int place = places[static_cast<std::size_t>(earlier.features[f])];
+    if (place == Match::absent) continue;
+    heritage_.features.push_back(place);
+    for (int i = 0; i < earlier.instances; ++i) heritage_.data[i][place] = earlier.datum(i, f);
+  }
+  std::ranges::sort(heritage_.features);
+  return true;
+}
 
 const Archivist::Reading* Archivist::read(const Instance& example) {
   const auto [entry, fresh] = readings_.try_emplace(example.file);
@@ -35,7 +87,7 @@ const Archivist::Reading* Archivist::read(const Instance& example) {
       const Model model = read_model(example.file);
       if (const std::optional<Match> found = match(layout_, model)) {
         const std::vector<double> data = data_of(model, *found);
-        entry->second = Reading{found->columns, {data.begin(), data.end()}};
+        entry->second = Reading{found->columns, {data.begin(), data.end()}, matched_share(*found, model)};
       }
     } catch (const InputError&) {
       return nullptr;  // The file has gone since it was screened; the other examples will do.
@@ -44,15 +96,20 @@ const Archivist::Reading* Archivist::read(const Instance& example) {
   return entry->second ? &*entry->second : nullptr;
 }
 
-void Archivist::add_features(std::span<const Reading* const> readings, Archive& archive) const {
+void Archivist::add_features(std::span<const std::vector<float>* const> data, Archive& archive) const {
   const auto spread_at = [&](std::size_t place) {
-    return spread(readings |
-                  std::views::transform([&](const Reading* reading) { return reading->data[place]; }));
+    return spread(data | std::views::transform([&](const std::vector<float>* one) { return (*one)[place]; }));
   };
-  std::vector<std::size_t> varying;
-  for (std::size_t place = 0; place < 3 * (layout_.column_keys.size() + layout_.row_keys.size()); ++place)
-    if (const double deviation = spread_at(place).second; deviation > 0 && std::isfinite(deviation))
-      varying.push_back(place);
+  // Inherited instances can be compared with today's on their own features alone.
+  std::vector<std::size_t> varying = heritage_.features;
+  if (varying.empty()) {
+    varying.resize(3 * (layout_.column_keys.size() + layout_.row_keys.size()));
+    std::iota(varying.begin(), varying.end(), 0);
+  }
+  std::erase_if(varying, [&](std::size_t place) {
+    const double deviation = spread_at(place).second;
+    return deviation == 0 || !std::isfinite(deviation);
+  });
   const bool only_costs = varying.empty() || varying.back() < archive.columns();
   if (only_costs) return;
 
@@ -64,31 +121,31 @@ void Archivist::add_features(std::span<const Reading* const> readings, Archive& 
     archive.mean.push_back(mean);
     archive.deviation.push_back(deviation);
   }
-  for (const Reading* reading : readings) {
-    const std::vector<double> point =
-        archive.point(std::vector<double>(reading->data.begin(), reading->data.end()));
+  for (const std::vector<float>* one : data) {
+    const std::vector<double> point = archive.point(std::vector<double>(one->begin(), one->end()));
     archive.points.insert(archive.points.end(), point.begin(), point.end());
   }
 }
 
 std::vector<double> Archivist::mean_pseudocosts(Examples examples) {
   std::vector<double> table;
+  const auto add = [&](std::size_t k, const Pseudocost& seen) {
+    table.resize(4 * layout_.column_keys.size());
+    for (const auto& [side, value, count] :
+         {std::tuple{0, seen.down, seen.down_count}, {1, seen.up, seen.up_count}}) {
+      const double weight = std::min(count, most_observations);
+      if (!(weight > 0 && std::abs(value) < 1e30)) continue;
+      table[4 * k + 2 + side] += weight;
+      table[4 * k + side] += (value - table[4 * k + side]) * weight / table[4 * k + 2 + side];
+    }
+  };
+  for (std::size_t k = 0; k < heritage_.pseudocosts.size(); ++k) add(k, heritage_.pseudocosts[k]);
   for (const Instance* example : examples) {
     const Reading* reading = example->pseudocosts.empty() ? nullptr : read(*example);
     if (reading == nullptr) continue;
-    table.resize(4 * reading->columns.size());
-    for (std::size_t k = 0; k < reading->columns.size(); ++k) {
-      const int j = reading->columns[k];
-      if (j == Match::absent || j >= example->pseudocosts.size()) continue;
-      const auto add = [&](std::size_t side, double value, double count) {
-        const double weight = std::min(count, most_observations);
-        if (!(weight > 0 && std::abs(value) < 1e30)) return;
-        table[4 * k + 2 + side] += weight;
-        table[4 * k + side] += (value - table[4 * k + side]) * weight / table[4 * k + 2 + side];
-      };
-      add(0, example->pseudocosts[j].down, example->pseudocosts[j].down_count);
-      add(1, example->pseudocosts[j].up, example->pseudocosts[j].up_count);
-    }
+    for (std::size_t k = 0; k < reading->columns.size(); ++k)
+      if (const int j = reading->columns[k]; j != Match::absent && j < example->pseudocosts.size())
+        add(k, example->pseudocosts[j]);
   }
   for (std::size_t k = 0; k < table.size(); ++k)
     table[k] = static_cast<float>(k % 4 < 2 ? table[k] : std::min(table[k], most_observations));
@@ -96,22 +153,35 @@ std::vector<double> Archivist::mean_pseudocosts(Examples examples) {
 }
 
 Part Archivist::fit(Examples examples, const Variant& variant) {
-  Archive archive{
-      .layout = layout_, .starts = variant.starts, .neighbourhood_nodes = variant.neighbourhood_nodes};
-  const std::size_t room = std::clamp(most_solution_values / std::max<std::size_t>(archive.columns(), 1),
-                                      fewest_solutions, most_solutions);
-  std::vector<const Reading*> readings;
+  Archive archive{.layout = layout_,
+                  .starts = variant.starts,
+                  .neighbourhood_nodes = variant.neighbourhood_nodes,
+                  .least_share = heritage_.least_share};
+  const std::size_t room =
+      variant.starts + variant.neighbourhood_nodes == 0
+          ? 0
+          : std::clamp(most_solution_values / std::max<std::size_t>(archive.columns(), 1), fewest_solutions,
+                       most_solutions);
+  std::vector<const std::vector<float>*> data;
   for (const Instance* example : examples | std::views::reverse) {
-    if (readings.size() == room || variant.starts + variant.neighbourhood_nodes == 0) break;
+    if (data.size() == room) break;
     const Reading* reading = example->solution.empty() ? nullptr : read(*example);
     if (reading == nullptr) continue;
-    readings.push_back(reading);
+    data.push_back(&reading->data);
+    archive.least_share = std::min(archive.least_share, reading->share);
     for (const int j : reading->columns)
-      archive.solutions.push_back(j == Match::absent || j >= example->solution.size() ? 0
+      archive.solutions.push_back(j == Match::absent || j >= example->solution.size() ? NAN
                                                                                       : example->solution[j]);
   }
-  archive.instances = readings.size();
-  add_features(readings, archive);
+  for (std::size_t i = 0; i < heritage_.solutions.size() && data.size() < room; ++i) {
+    data.push_back(&heritage_.data[i]);
+    archive.solutions.insert(archive.solutions.end(), heritage_.solutions[i].begin(),
+                             heritage_.solutions[i].end());
+  }
+  archive.instances = data.size();
+  if (data.empty()) archive.least_share = 0;
+  fill_gaps(archive.solutions, archive.columns());
+  add_features(data, archive);
   if (variant.pseudocosts) archive.pseudocosts = mean_pseudocosts(examples);
   return archive.to_part();
 }

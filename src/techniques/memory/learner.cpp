@@ -55,6 +55,17 @@ Candidate MemoryLearner::candidate(const Variant& variant) const {
           [archivist = archivist_, variant](Examples examples) { return archivist->fit(examples, variant); }};
 }
 
+Candidate MemoryLearner::inherit(const Part& earlier, const Evidence& evidence) {
+  const auto archive = memory::Archive::from_part(earlier);
+  if (evidence.examples.empty()) return unchanged(earlier);
+  const Model newest = read_model(evidence.examples.back()->file);
+  archivist_ = std::make_shared<memory::Archivist>(newest);
+  // If the old solutions no longer fit the columns, the new examples start the archive afresh.
+  if (!archivist_->inherit(archive, newest)) archivist_ = nullptr;
+  if (!has_something_to_offer(evidence.examples)) return unchanged(earlier);
+  return candidate({archive.starts, archive.neighbourhood_nodes, !archive.pseudocosts.empty()});
+}
+
 std::optional<Collection> MemoryLearner::collect(const Evidence& evidence) {
   if (!has_something_to_offer(evidence.examples)) return std::nullopt;
   if (round_ == most_rounds || (round_ > 0 && evidence.held.empty())) return std::nullopt;

@@ -16,6 +16,7 @@ namespace dejamip {
 class MemoryLearner final : public Learner {
  public:
   [[nodiscard]] std::string_view name() const override { return memory_technique.name; }
+  Candidate inherit(const Part& earlier, const Evidence& evidence) override;
   std::optional<Collection> collect(const Evidence& evidence) override;
   std::optional<Candidate> propose(const Evidence& evidence) override;
   [[nodiscard]] std::string excuse() const override { return excuse_; }

@@ -1,5 +1,7 @@
 #include "techniques/memory/memory.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -23,6 +25,8 @@ constexpr std::array<Agreement, 4> agreements{{{3, 1}, {10, 0.8}, {10, 1}, {30, 
 constexpr std::size_t start_candidates = 10;
 /// With fewer of the integers fixed, a neighbourhood is no easier than the model.
 constexpr double least_fixed_share = 0.3;
+/// Names have drifted once the share that match falls to this part of the lowest in training.
+constexpr double drifted_share = 0.75;
 
 /// A past solution in today's columns and within today's bounds. A new column is as near zero as it can be.
 Point carry_over(std::span<const double> past, const Match& match, const Model& model) {
@@ -105,6 +109,11 @@ std::vector<Neighbourhood> choose_neighbourhoods(std::span<const Point> nearest,
 int apply_memory(const Part& part, const Model& model, Plan& plan) {
   const Archive archive = Archive::from_part(part);
   const std::optional<Match> match = dejamip::match(archive.layout, model);
+  if (const double share = match ? matched_share(*match, model) : 0;
+      share < drifted_share * archive.least_share)
+    plan.drift =
+        fmt::format("{} of its columns match the remembered ones, against {:.0f}% or more in training",
+                    match ? fmt::format("{:.0f}%", 100 * share) : "too few", 100 * archive.least_share);
   if (!match) return 0;
 
   const std::vector<Point> nearest = nearest_first(archive, *match, model);
@@ -118,8 +127,8 @@ int apply_memory(const Part& part, const Model& model, Plan& plan) {
 
   plan.hooks.pseudocosts.assign(model.column_count(), {});
   for (std::size_t k = 0; k < archive.columns(); ++k)
-    if (const double* stored = &archive.pseudocosts[4 * k]; match->columns[k] != Match::absent)
-      plan.hooks.pseudocosts[match->columns[k]] = {stored[0], stored[1], stored[2], stored[3]};
+    if (const int j = match->columns[k]; j != Match::absent)
+      plan.hooks.pseudocosts[j] = archive.pseudocost(k);
   return advice + 1;
 }
 

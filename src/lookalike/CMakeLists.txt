@@ -1,0 +1,1 @@
+dejamip_module(lookalike USES families features io)

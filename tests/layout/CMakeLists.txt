@@ -1,0 +1,1 @@
+dejamip_test(layout USES features families)

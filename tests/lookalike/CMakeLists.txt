@@ -1,0 +1,1 @@
+dejamip_test(lookalike USES lookalike)
