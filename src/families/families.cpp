@@ -48,7 +48,7 @@ const std::vector<Recipe>& recipes() {
        rostering},
       {{"placement", "balanced item placement", "ITEMSxBINSxRESOURCES", {105, 10, 3}, {9, 3, 2}},
        independent<item_placement>},
-      {{"verification", "robustness of a ReLU network", "INPUTSxWIDTHxLAYERS", {64, 36, 3}, {8, 6, 2}},
+      {{"verification", "robustness of a ReLU network", "INPUTSxWIDTHxLAYERS", {64, 44, 3}, {8, 6, 2}},
        independent<verification>},
   };
   return list;

@@ -175,7 +175,7 @@ TEST(Verification, TheOptimumIsAForwardPassThatNoSampledInputBeats) {
 }
 
 TEST(Verification, TheNetworkHasLearnedItsPatterns) {
-  const Classifier network(64, 36, 3);
+  const Classifier network(64, 44, 3);
   Random random(1);
   int right = 0;
   for (int k = 0; k < 100; ++k) {

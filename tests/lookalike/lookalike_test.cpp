@@ -71,7 +71,7 @@ TEST_F(Lookalikes, SamplesKeepRangesWholeNumbersZerosAndEqualities) {
     EXPECT_EQ(model.row_upper[1], infinity);
   }
   EXPECT_GT(demands.size(), 16) << "only 8 were seen";
-  EXPECT_NEAR(waived, 300 * 3 / 8, 30);
+  EXPECT_NEAR(waived, 300.0 * 3 / 8, 30);
 }
 
 TEST_F(Lookalikes, SamplesHaveTheMeanAndAboutTheSpreadOfTheInstances) {
