@@ -1,5 +1,6 @@
 #include "techniques/learners.hpp"
 
+#include "techniques/heuristics/learner.hpp"
 #include "techniques/memory/learner.hpp"
 #include "techniques/settings/learner.hpp"
 
@@ -11,6 +12,7 @@ std::vector<std::unique_ptr<Learner>> make_learners() {
   std::vector<std::unique_ptr<Learner>> learners;
   learners.push_back(std::make_unique<SettingsLearner>(std::move(all)));
   learners.push_back(std::make_unique<MemoryLearner>());
+  learners.push_back(std::make_unique<HeuristicsLearner>());
   return learners;
 }
 

@@ -70,6 +70,9 @@ class Run {
     outcome_.work = operations_ / operations_per_work;
     for (int event = 0; event < event_count; ++event)
       outcome_.counts[event_names[event]] = tally_.events[event];
+    if (const auto& scheduler = task_.hooks.heuristics;
+        scheduler && scheduler->interest() != HeuristicScheduler::Interest::none)
+      scheduler->note(SearchSummary{outcome_.work, root_bound_, best});
     return judge(task_, std::move(outcome_));
   }
 
@@ -109,9 +112,9 @@ class Run {
     book_time(worker, root.cut_operations(), clock() - start);
     tally_.add(worker.tally);
     operations_ += worker.operations;
+    root_bound_ = root_bound;
     if (verdict != Root::Verdict::restart) return std::nullopt;
     ++tally_.events[restarts];
-    root_bound_ = root_bound;
     cut_off_bound_ = std::min(cut_off_bound_, goal.round_up(worker.tally.closed_bound));
     return Stage{root.model(), stage.expand, stage.origin};
   }

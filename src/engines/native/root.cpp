@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "engines/native/primal/heuristics.hpp"
+#include "engines/native/primal/turns.hpp"
 #include "engines/native/tree/domain.hpp"
 
 namespace dejamip::native {
@@ -43,16 +43,16 @@ Root::Verdict Root::solve(bool may_restart) {
   // The first LP sets the scale of what the root may spend.
   const double keenness = worker_.options.heuristic_share / usual_heuristic_share;
   const double effort = keenness * (worker_.operations + 2e5);
-  run_heuristic(Heuristic::local_search, worker_, lp(), effort);
-  run_heuristic(Heuristic::upward_dive, worker_, lp(), 2 * effort);
+  run_at_root(Heuristic::local_search, worker_, lp(), effort);
+  run_at_root(Heuristic::first_dive, worker_, lp(), 2 * effort);
   if (!optimise() || !cut()) return ended();
   const double budget = 2 * (effort + 0.3 * keenness * cut_operations_);
-  if (model_.row_count() > first_cut_) run_heuristic(Heuristic::upward_dive, worker_, lp(), budget);
-  run_heuristic(Heuristic::rens, worker_, lp(), budget);
+  if (model_.row_count() > first_cut_) run_at_root(Heuristic::upward_dive, worker_, lp(), budget);
+  run_at_root(Heuristic::rens, worker_, lp(), budget);
   for (const Heuristic heuristic : {Heuristic::pseudocost_dive, Heuristic::lock_dive})
-    if (worker_.guide.empty()) run_heuristic(heuristic, worker_, lp(), budget);
+    if (worker_.guide.empty()) run_at_root(heuristic, worker_, lp(), budget);
   for (int tries = 0; tries < 3; ++tries)
-    if (!run_heuristic(Heuristic::rins, worker_, lp(), budget)) break;
+    if (!run_at_root(Heuristic::rins, worker_, lp(), budget)) break;
   if (!optimise()) return ended();
   fix_columns();
   if (may_restart && open_integers(model_) < (1 - restart_share) * integers && !worker_.must_stop())

@@ -6,6 +6,7 @@
 #include "engines/barrier.hpp"
 #include "engines/scip/handover.hpp"
 #include "engines/scip/knobs.hpp"
+#include "engines/scip/schedule.hpp"
 #include "engines/scip/statistics.hpp"
 #include "engines/verdict.hpp"
 #include "model/ticker.hpp"
@@ -59,6 +60,7 @@ class Search {
         handover_(scip_, problem_, task) {}
 
   Outcome run() {
+    if (task_.hooks.heuristics) include_schedule();  // First, so that it has no say over our own plugin.
     include_plugins();
     if (const auto best = task_.incumbents.best()) {
       SCIP_SOL* start = problem_.solution(best->x);
@@ -68,10 +70,13 @@ class Search {
     if (task_.cutoff < task_.incumbents.objective()) set_cutoff(task_.cutoff);
     check(SCIPtransformProb(scip_));
     check(SCIPcatchEvent(scip_, watched_events, events_, nullptr, nullptr));
+    if (schedule_) check(SCIPcatchEvent(scip_, Schedule::events, schedule_events_, nullptr, nullptr));
     const SCIP_RETCODE code = solve();
     // Clearing the tree raises events too, with bounds that nothing has proven.
     check(SCIPdropEvent(scip_, watched_events, events_, nullptr, -1));
+    if (schedule_) check(SCIPdropEvent(scip_, Schedule::events, schedule_events_, nullptr, -1));
     barrier_.rethrow();
+    if (schedule_ && code == SCIP_OKAY) schedule_->finish();
     if (code == SCIP_OKAY) return judge(task_, claim());
     return {.stop = code == SCIP_NOMEMORY ? Stop::memory : Stop::gave_up, .bound = bound_};
   }
@@ -88,6 +93,16 @@ class Search {
     const SCIP_STAGE stage = SCIPgetStage(scip_);
     if (stage == SCIP_STAGE_PRESOLVING || stage == SCIP_STAGE_SOLVING)
       static_cast<void>(SCIPinterruptSolve(scip_));
+  }
+
+  /// The handler has no copy callback, so no sub-SCIP gets it.
+  void include_schedule() {
+    schedule_.emplace(scip_, task_);
+    const auto on_event = [](SCIP*, SCIP_EVENTHDLR* plugin, SCIP_EVENT* event, SCIP_EVENTDATA*) {
+      return call(SCIPeventhdlrGetData(plugin), [&](Search& search) { search.schedule_->on_event(event); });
+    };
+    check(SCIPincludeEventhdlrBasic(scip_, &schedule_events_, "schedule", "switches heuristics", on_event,
+                                    reinterpret_cast<SCIP_EVENTHDLRDATA*>(this)));
   }
 
   void include_plugins() {
@@ -212,7 +227,8 @@ class Search {
   Problem problem_;
   Handover handover_;
   ExceptionBarrier barrier_;
-  SCIP_EVENTHDLR* events_ = nullptr;
+  std::optional<Schedule> schedule_;
+  SCIP_EVENTHDLR *events_ = nullptr, *schedule_events_ = nullptr;
   double bound_ = -infinity, cutoff_ = infinity, taken_ = infinity;
   std::int64_t taken_count_ = 0;
   std::optional<std::int64_t> observations_;  ///< Made from the hook's pseudocosts, at the first node.

@@ -91,6 +91,7 @@ void run(Heuristic heuristic, Worker& worker, const Simplex& lp, double operatio
     Search::run_errand(worker, lp, {}, {until, rule});
   };
   switch (heuristic) {
+    case Heuristic::first_dive:
     case Heuristic::upward_dive: return dive(Dive::upward);
     case Heuristic::pseudocost_dive: return dive(Dive::pseudocost);
     case Heuristic::lock_dive: return dive(Dive::locks);
@@ -130,24 +131,6 @@ bool run_heuristic(Heuristic heuristic, Worker& worker, const Simplex& lp, doubl
   run(heuristic, worker, lp, operations);
   worker.tally.heuristics += worker.operations - start;
   return worker.best < before;
-}
-
-bool run_due_heuristic(Worker& worker, const Simplex& lp, bool at_best_bound) {
-  static constexpr std::array turns{
-      Heuristic::rins, Heuristic::guided_dive, Heuristic::rens,         Heuristic::pseudocost_dive,
-      Heuristic::rins, Heuristic::upward_dive, Heuristic::local_search, Heuristic::lock_dive};
-  if (!at_best_bound && worker.operations < worker.next_heuristic) return false;
-  worker.next_heuristic = worker.operations + 1e6;
-  const double success = (4.0 + 4 * worker.heuristic_wins) / (8 + worker.heuristic_turn);
-  const double share =
-      worker.options.heuristic_share * std::clamp(2 * success, 0.2, 3.0) * (worker.guide.empty() ? 3 : 1);
-  const double credit = share * worker.operations - worker.tally.heuristics;
-  const double budget = 10 * worker.setup_cost + 0.02 * worker.operations;
-  // A node with a good bound is the better place to start from, and worth a wait.
-  if (credit < (at_best_bound ? 0.2 : 0.7) * budget) return false;
-  const bool won = run_heuristic(turns[worker.heuristic_turn++ % turns.size()], worker, lp, budget);
-  worker.heuristic_wins += won;
-  return won;
 }
 
 }  // namespace dejamip::native

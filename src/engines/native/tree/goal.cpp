@@ -27,6 +27,8 @@ Goal::Goal(const Task& task, const Options& options, const Stage& stage)
     : task(task),
       options(options),
       stage(stage),
+      integers(stage.model.integer_count()),
+      timetable(task),
       step_(objective_step(stage.model)),
       locks_(stage.model.column_count()) {
   const Model& model = stage.model;

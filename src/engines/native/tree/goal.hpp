@@ -1,4 +1,5 @@
 #pragma once
+#include "engines/native/primal/timetable.hpp"
 #include "engines/native/stage.hpp"
 
 namespace dejamip::native {
@@ -12,6 +13,8 @@ class Goal {
   const Task& task;
   const Options& options;
   const Stage& stage;
+  const int integers;
+  const Timetable timetable;
 
   /// With an incumbent of value `best`, a node whose bound reaches this holds nothing of interest.
   [[nodiscard]] double cutoff(double best) const;

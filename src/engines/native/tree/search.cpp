@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engines/native/primal/heuristics.hpp"
+#include "engines/native/primal/turns.hpp"
 #include "model/check.hpp"
 
 namespace dejamip::native {
@@ -137,7 +137,7 @@ std::optional<Search::Split> Search::examine(Node& node) {
   worker_.tally.nodes += exact();
   worker_.operations += 60;
   while (bound_node(node)) {
-    if (exact() && run_due_heuristic(worker_, lp_, std::exchange(trip_.fresh, false))) continue;
+    if (exact() && run_due_heuristic(worker_, lp_, node.depth, std::exchange(trip_.fresh, false))) continue;
     list_candidates(feasibility_tolerance);
     if (worker_.candidates.empty()) return finish_integral(node);
     if (worker_.options.rounding) round_by_locks();

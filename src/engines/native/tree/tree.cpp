@@ -83,6 +83,7 @@ class Tree {
     for (int k = 1; k < task_.threads; ++k) {
       Worker& helper = helpers_.emplace_back(lead_.goal, lead_.seed + 1000003 * k, lead_.arena_limit);
       helper.setup_cost = lead_.setup_cost;
+      helper.root_bound = lead_.root_bound;
       helper.heuristic_turn = k;
       crew_.push_back(&helper);
     }
@@ -169,6 +170,7 @@ class Tree {
 }  // namespace
 
 void search_tree(Worker& lead, const Simplex& root, double bound) {
+  lead.root_bound = bound;
   Tree(lead, root).run({.bound = bound});
   lead.round_called = nullptr;
 }

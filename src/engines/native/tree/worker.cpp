@@ -1,5 +1,7 @@
 #include "engines/native/tree/worker.hpp"
 
+#include <tuple>
+
 namespace dejamip::native {
 
 void Tally::add(const Tally& other) {
@@ -27,11 +29,12 @@ Worker::Worker(const Goal& goal, unsigned seed, std::size_t arena_limit)
 
 std::optional<double> Worker::offer(std::vector<double> x) {
   operations += 2000 + 10.0 * goal.task.model.rows.nonzeros();
-  const std::optional<double> objective = goal.task.incumbents.offer(goal.stage.expand(x));
+  const std::optional<double> objective = incumbents_->offer(goal.stage.expand(x));
   if (objective && *objective < best) {
     best = *objective;
     cutoff = goal.cutoff(best);
     guide = std::move(x);
+    improved_at = operations;
   }
   return objective;
 }
@@ -41,6 +44,21 @@ void Worker::catch_up() {
   best = goal.task.incumbents.objective();
   cutoff = goal.cutoff(best);
   guide = goal.guide();
+  improved_at = operations;
+}
+
+Worker::Rehearsal Worker::rehearse(const std::function<void()>& heuristic) {
+  auto state = std::tie(tally, pseudocosts, seed, best, cutoff, guide, improved_at, operations, on_poll,
+                        next_poll_, incumbents_);
+  auto saved = std::apply([](const auto&... values) { return std::tuple(values...); }, state);
+  const double start = operations;
+  Incumbents found(goal.task.model);
+  incumbents_ = &found;
+  on_poll = nullptr;
+  heuristic();
+  const Rehearsal rehearsal{found.objective(), operations - start};
+  state = std::move(saved);
+  return rehearsal;
 }
 
 double Worker::overall_bound(const Tally& all, double open_bound) const {

@@ -55,6 +55,7 @@ struct Worker : Workspace {
   double best = infinity;    ///< The incumbent's value, as far as this thread knows.
   double cutoff = infinity;  ///< Goal::cutoff(best).
   std::vector<double> guide;
+  double improved_at = 0;  ///< The operations at which `best` last changed.
   /// Whether other threads' solutions count at once. If not, they count from catch_up(), and runs repeat.
   bool listens = true;
 
@@ -69,13 +70,16 @@ struct Worker : Workspace {
   /// At the end of a round, nodes go back to the queue so that they can be dealt out anew.
   double round_end = infinity;
   const std::atomic<bool>* round_called = nullptr;
+  double root_bound = -infinity;
   double active_bound = infinity;     ///< Of the open node that it is searching below.
   double rival_bound = infinity;      ///< The best bound among the nodes that other queues hold.
   std::size_t waiting_elsewhere = 0;  ///< This worker's share of their number.
   bool may_jump = false;
   double setup_cost = 0;      ///< Of loading a node, as a running mean.
   double next_heuristic = 0;  ///< The operations at which to look again whether one is due.
+  double next_rehearsal = 0;
   int heuristic_turn = 0, heuristic_wins = 0;
+  std::size_t turns_passed = 0;  ///< Because their heuristic did not suit the node.
 
   /// Scratch for the node at hand.
   struct Candidate {
@@ -90,6 +94,11 @@ struct Worker : Workspace {
   /// Offers a point of the root's model; returns its value if it is feasible.
   std::optional<double> offer(std::vector<double> x);
   void catch_up();
+  struct Rehearsal {
+    double found, operations;
+  };
+  /// Runs a heuristic for what it would find and cost. Afterwards the search goes on as if it had not run.
+  [[nodiscard]] Rehearsal rehearse(const std::function<void()>& heuristic);
   /// The bound on the whole model, given the least one among the open nodes.
   [[nodiscard]] double overall_bound(const Tally& all, double open_bound) const;
   /// Tells the task's hook how the whole search stands.
@@ -136,6 +145,7 @@ struct Worker : Workspace {
   /// Books the work of an LP that has a workspace of its own.
   void collect_operations(const Simplex& lp);
   double next_poll_ = 0;
+  Incumbents* incumbents_ = &goal.task.incumbents;  ///< Where its solutions go.
 };
 
 }  // namespace dejamip::native

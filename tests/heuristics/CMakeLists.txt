@@ -1,0 +1,1 @@
+dejamip_test(heuristics USES techniques families)
