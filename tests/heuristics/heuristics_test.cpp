@@ -22,7 +22,9 @@ Solved run(const Model& model, const std::string& engine, const std::optional<Sc
   options.engine = engine;
   Policy policy;
   if (schedule) policy = Policy::decode(Policy{{schedule->to_part()}}.encode(), "a schedule");
-  return solve(model, options, policy, {&heuristics_technique, 1});
+  Solved solved = solve(model, options, policy, {&heuristics_technique, 1});
+  EXPECT_EQ(solved.result.warnings, std::vector<std::string>{}) << "another engine would hide a failure";
+  return solved;
 }
 
 /// A model whose tree is large enough for the engine's heuristics to get turns.
@@ -97,8 +99,8 @@ TEST_P(EitherEngine, RandomSchedulesNeverChangeTheOptimum) {
     ASSERT_EQ(result.status, optimum ? Status::optimal : Status::infeasible);
     EXPECT_NEAR(result.objective.value_or(0), optimum.value_or(0), 1e-6);
   }
-  // Models that can be enumerated are done before a node is asked about, so the other engine judges these.
-  const double optimum = *run(model, engine == "scip" ? "native" : "highs", {}, {.gap = 0}).result.objective;
+  // Models that can be enumerated are done before a node is asked about, so a plain solve judges this one.
+  const double optimum = *run(model, "native", {}, {.gap = 0}).result.objective;
   std::int64_t nodes_asked = 0;
   for (unsigned seed = 0; seed < 3; ++seed) {
     const Schedule schedule = random_schedule(explored, seed);
@@ -124,13 +126,13 @@ TEST_P(EitherEngine, HeuristicsRunOnlyWhereTheScheduleLetsThem) {
 
 TEST_P(EitherEngine, HeuristicsRunOnlyAtTheNodesThatSuitThem) {
   const std::string dive = engine == "native" ? "native/pseudocost-dive" : "scip/pscostdiving";
-  Schedule schedule;
+  Schedule schedule = for_all(explored, {1, 0});  // SCIP makes one dive from a node at most.
   Rule& deep = schedule.rules[dive] = {.tree = 16, .weights = {100}};
-  deep.weights.back() = -40;  // From a depth of 7.
+  deep.weights.back() = -25;  // From a depth of 4.
   const Note note = record(model, engine, schedule);
   EXPECT_GT(runs(note, dive, false), 0);
   for (const Record& record : note.records)
-    EXPECT_TRUE(record.heuristic != dive || record.at_root || record.features[0] > 0.39);
+    EXPECT_TRUE(record.heuristic != dive || record.at_root || record.features[0] > 0.25);
 }
 
 TEST_P(EitherEngine, RecordingRunsTheHeuristicsMoreOftenAndNotesTrueValues) {
@@ -202,7 +204,7 @@ Note planted_note(unsigned seed) {
     Features features;
     for (double& feature : features) feature = uniform(random);
     const bool success = uniform(random) < (features[0] > 0.8 ? 0.7 : 0.01);
-    note.records.push_back({"native/deep", false, 1, 0.01, 102, success ? 101 : infinity, features});
+    note.records.push_back({"native/deep", false, 1, 0.01, 102, success ? 100.5 : infinity, features});
     note.records.push_back({"native/useless", false, 1, 0.01, 102, infinity, features});
     note.records.push_back({"native/free", false, 1, 1e-6, 102, infinity, features});
   }

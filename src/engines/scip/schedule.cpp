@@ -10,6 +10,8 @@ namespace {
 
 using Interest = HeuristicScheduler::Interest;
 
+/// A point in the solve that SCIP does not have.
+constexpr SCIP_HEURTIMING never = 1U << 30;
 constexpr int rate_of_extra_runs = 4;
 /// A heuristic that takes this long has run, even if it reports that it has not.
 constexpr double least_seconds = 1e-3;
@@ -17,10 +19,10 @@ constexpr double least_seconds = 1e-3;
 }  // namespace
 
 void Schedule::Entry::allow(bool allowed) {
-  // Some heuristics change their own mask, at the root and after a restart.
+  // Some heuristics change their own mask at the root, and those that cannot run on the model clear it.
   const SCIP_HEURTIMING now = SCIPheurGetTimingmask(heuristic);
-  if (now != SCIP_HEURTIMING_NONE) timing = now;
-  SCIPheurSetTimingmask(heuristic, allowed ? timing : SCIP_HEURTIMING_NONE);
+  if ((now & never) == 0) timing = now;
+  SCIPheurSetTimingmask(heuristic, allowed ? timing : never);
 }
 
 Schedule::Schedule(SCIP* scip, const Task& task)

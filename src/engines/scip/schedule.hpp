@@ -9,7 +9,7 @@ namespace dejamip::scip {
 
 /// Runs SCIP's own heuristics as the task's scheduler advises, and tells it how they did.
 ///
-/// A heuristic is held back by clearing its timing mask. A frequency of -1 would not stop a call that waits
+/// A heuristic is held back through its timing mask. A frequency of -1 would not stop a call that waits
 /// for the end of a plunge, and being a parameter, it would pass into every sub-SCIP.
 class Schedule {
  public:
