@@ -23,6 +23,7 @@ struct HeuristicAdvice {
   static constexpr int highest_rate = 16;
 
   /// Multiples of the effort that the engine's settings give the heuristic. At zero it does not run.
+  /// At the root, a heuristic that has no use for more effort runs as usual.
   int root = 1, tree = 1;
   /// If set, it runs in the tree only at the nodes that this accepts. Thread-safe, and without state.
   std::function<bool(const HeuristicNode&)> suits;

@@ -31,6 +31,12 @@ double worth(double value, const SearchSummary& search, const Prices& prices) {
   return std::lerp(std::pow(nearness, prices.sharpness), 1.0, prices.first_solution);
 }
 
+/// If not, its time and its best value say nothing of what a proof takes.
+bool got_past_the_root(const Note& note) {
+  return Gap{}.closed(note.search.best, note.search.root_bound) ||
+         !std::ranges::all_of(note.records, &Record::at_root);
+}
+
 void learn_weights(std::span<const Note> notes, Schedule& schedule) {
   std::map<std::string, std::vector<Labelled>> runs;
   for (const Note& note : notes)
@@ -105,7 +111,8 @@ Schedule fit(std::span<const Note> notes, Goal goal, Form form, const Schedule& 
   } else {
     for (auto& [name, rule] : schedule.rules) rule.weights = {};
   }
-  for (const Note& note : notes) add_totals(note, prices, schedule);
+  for (const Note& note : notes)
+    if (goal == Goal::primal || got_past_the_root(note)) add_totals(note, prices, schedule);
   set_rates(schedule, prices.break_even * std::pow(step, -form.keenness));
   return schedule;
 }

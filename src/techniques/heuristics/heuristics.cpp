@@ -49,9 +49,8 @@ class Scheduler final : public HeuristicScheduler {
 int apply_heuristics(const Part& part, const Model& model, Plan& plan) {
   using namespace heuristics;
   Schedule schedule = Schedule::from_part(part);
-  const int advice = plan.recording + std::ranges::count_if(schedule.rules, [](const auto& rule) {
-                       return !rule.second.is_usual();
-                     });
+  const auto differs = [](const auto& named) { return !named.second.is_usual(); };
+  const int advice = plan.recording + std::ranges::count_if(schedule.rules, differs);
   if (advice == 0 || model.integer_count() == 0) return 0;
   std::shared_ptr<Journal> journal;
   if (plan.recording) {

@@ -36,7 +36,7 @@ std::string describe(const Rule& rule, int keenness) {
   const auto pace = [](int rate) {
     return rate == 0 ? "off" : rate == 1 ? "as usual" : std::to_string(rate) + "x";
   };
-  return "root " + pace(rule.root) + ", tree " + pace(rule.tree) +
+  return "root " + (rule.root > 1 ? "favoured" : pace(rule.root)) + ", tree " + pace(rule.tree) +
          (rule.chooses_nodes() ? nodes[keenness + 1] : "");
 }
 
