@@ -147,6 +147,12 @@ def dejamip(*options: str) -> Program:
     return Program(" ".join(["dejamip", *options]), command, _parse_json, BINARY)
 
 
+def trained(policy: Path, *options: str) -> Program:
+    """`dejamip solve` on one thread with a policy, whose contents name its runs."""
+    program = dejamip("--threads=1", f"--policy={policy}", *options)
+    return replace(program, name=" ".join(["dejamip", digest(policy), *options]))
+
+
 def linked_peer(engine: str, *settings: str) -> Program:
     """SCIP or HiGHS alone, as `dejamip solve` links them, which tells when each incumbent was found."""
     options = ["--threads=1", f"--engine={engine}", *(f"--set={setting}" for setting in settings)]

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import daily
 import network
+import primal
 import trained
 import untrained
 
@@ -16,10 +18,13 @@ def main() -> None:
         "sections", nargs="*", metavar="SECTION", help="which to run; see --list (default: all)"
     )
     parser.add_argument("--list", action="store_true", help="name the sections")
-    parser.add_argument("--data", type=Path, help="the folder that holds miplib/, formats/ and series/")
+    parser.add_argument("--data", type=Path, help="the folder that holds the public instances")
     parser.add_argument("--budget", type=float, default=600, help="seconds to train, and to tune the peers")
     parser.add_argument(
         "--untrained", action="store_true", help="skip our training; the peers are still tuned"
+    )
+    parser.add_argument(
+        "--only", action="append", metavar="NAME", help="a family or instance in place of a section's own"
     )
     options = parser.parse_args()
 
@@ -39,6 +44,12 @@ def main() -> None:
         "formats": untrained.formats,
         "miplib": untrained.miplib,
         "small-and-hard": untrained.small_and_hard,
+        "primal": partial(primal.against_peers, options.only or primal.SERIES, options.budget),
+        "ablation": partial(primal.ablation, options.only or primal.ABLATED, options.budget),
+        "self-train": partial(primal.self_training, options.only or primal.HARD),
+        **{name: partial(daily.proofs, name, options.budget) for name in daily.FAMILIES},
+        "like": partial(daily.lookalikes, (options.only or ["rhs_s2"])[0], options.budget),
+        "from": partial(daily.update, (options.only or ["rhs_s2"])[0], options.budget),
     }
     if options.list:
         print(*sections, *(f"{name} (needs --data)" for name in with_data), sep="\n")

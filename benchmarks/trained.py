@@ -57,10 +57,10 @@ def folders(name: str) -> tuple[Path, Path]:
     return instances(name, FAMILIES[name], 40, 100), instances(name, FAMILIES[name], 10, 7000)
 
 
-def train(name: str, history: Path, budget: float) -> Path:
+def train(name: str, history: Path, budget: float, *more: object) -> Path:
     policy = WORK / f"{name}.policy"
     WORK.mkdir(parents=True, exist_ok=True)
-    print(call("train", history, "-o", policy, "--budget", budget), flush=True)
+    print(call("train", history, *more, "-o", policy, "--budget", budget), flush=True)
     return policy
 
 

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <CLI/CLI.hpp>
 #include <map>
@@ -66,6 +67,9 @@ int run_and_report(int argc, char** argv) {
 }  // namespace dejamip::cli
 
 int main(int argc, char** argv) {
+  // Thousands of sub-MIPs come and go in a solve. Memory that the system takes back costs a fault for each page.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
   const int code = dejamip::cli::run_and_report(argc, argv);
   // An engine that missed its deadline may still be running, so static objects must not be destroyed.
   std::fflush(nullptr);

@@ -12,6 +12,7 @@
 #include "options.hpp"
 #include "output.hpp"
 #include "process.hpp"
+#include "techniques/self_training.hpp"
 #include "techniques/techniques.hpp"
 
 namespace dejamip::cli {
@@ -24,7 +25,7 @@ struct Arguments {
   std::optional<std::string> policy, solution;
   std::vector<std::string> starts, settings;
   double time_limit = infinity;
-  bool json = false, quiet = false;
+  bool json = false, quiet = false, self_train = false;
   SolveOptions options;
 };
 
@@ -122,7 +123,8 @@ int run(const Arguments& arguments) {
                             model.rows.nonzeros()));
   }
 
-  Result result = solve(model, options, policy, techniques()).result;
+  Result result = arguments.self_train ? solve_self_trained(model, options, policy)
+                                       : solve(model, options, policy, techniques()).result;
   if (arguments.quiet) print_warnings(result.warnings);
   if (arguments.solution && result.solutions.empty()) {
     result.warnings.push_back(
@@ -179,6 +181,8 @@ Action declare_solve(CLI::App& command) {
   command.add_flag("--json", arguments->json, "Print the result as one JSON object");
   command.add_flag("--quiet", arguments->quiet, "Print no log");
   command.add_flag("--deterministic", options.deterministic, "Repeat exactly, on any number of threads");
+  command.add_flag("--self-train", arguments->self_train,
+                   "Learn from smaller models made from this one, then solve it");
   command.add_flag("--relax", options.relax, "Solve the continuous relaxation");
   return [arguments] { return run(*arguments); };
 }

@@ -8,9 +8,12 @@
 #include "jobs/resumable.hpp"
 #include "options.hpp"
 #include "output.hpp"
+#include "policy/hash.hpp"
 #include "process.hpp"
+#include "solve/family.hpp"
 #include "techniques/learners.hpp"
 #include "train/summary.hpp"
+#include "train/update.hpp"
 #include "workers.hpp"
 
 namespace dejamip::cli {
@@ -24,7 +27,8 @@ constexpr double screening_share = 0.1;
 
 struct Arguments {
   std::vector<fs::path> inputs;
-  std::string output, goal = "proof";
+  std::string output, goal;
+  std::optional<std::string> from;
   std::vector<std::string> only, without;
   int threads = 1;
   TrainOptions options;
@@ -33,11 +37,13 @@ struct Arguments {
 std::vector<Learner*> choose(std::span<const std::unique_ptr<Learner>> all, const Arguments& arguments) {
   require_parts("--only", arguments.only);
   require_parts("--without", arguments.without);
-  require_parts("--keep", arguments.options.keep);
+  std::vector<std::string> keep;
+  for (const std::string& name : arguments.options.keep) keep.emplace_back(part_named(name));
+  require_parts("--keep", keep);
   std::vector<Learner*> chosen;
   for (const auto& learner : all) {
     const auto in = [&](const auto& names) { return std::ranges::count(names, learner->name()) > 0; };
-    const bool kept = in(arguments.options.keep);
+    const bool kept = in(keep);
     if (kept && in(arguments.without))
       throw InputError(fmt::format("{} is named by both --keep and --without", learner->name()));
     if (kept || ((arguments.only.empty() || in(arguments.only)) && !in(arguments.without)))
@@ -47,33 +53,56 @@ std::vector<Learner*> choose(std::span<const std::unique_ptr<Learner>> all, cons
   return chosen;
 }
 
-/// Equal for two commands if one may go on where the other stopped.
+/// Equal for two commands if one may go on where the other stopped. `--keep` changes only the last steps.
 std::string describe(const TrainOptions& options, std::span<Learner* const> learners, int slots,
                      std::span<const fs::path> files) {
-  std::string words = fmt::format("train {} {} {} {} {}", options.budget, static_cast<int>(options.goal),
-                                  options.time_limit, slots, options.keep);
+  std::string words = fmt::format("train {} {} {} {}", options.budget, static_cast<int>(options.goal),
+                                  options.time_limit, slots);
   for (const Learner* learner : learners) words += learner->name();
+  if (options.from) words += std::to_string(hash_of(options.from->encode()));
   std::error_code ignored;
   for (const fs::path& file : files)
     words += fmt::format(" {} {}", file.filename().string(), fs::file_size(file, ignored));
   return words;
 }
 
-int run(const Arguments& arguments) {
+/// The older policy without the parts that are not wanted, and with its goal unless another is given.
+void go_on_from(const Arguments& arguments, TrainOptions& options) {
+  Policy& older = options.from.emplace(Policy::load(*arguments.from));
+  std::erase_if(older.parts,
+                [&](const Part& part) { return std::ranges::count(arguments.without, part.name) > 0; });
+  const auto measured = [&](const std::string& key) {
+    return older.measured.contains(key) ? older.measured.at(key) : "";
+  };
+  if (arguments.goal.empty() && measured("goal") == "primal") options.goal = Goal::primal;
+  if (const double limit = std::atof(measured(time_limit_key).c_str());
+      options.time_limit == infinity && limit > 0)
+    options.time_limit = limit;
+}
+
+TrainOptions checked_options(const Arguments& arguments) {
   TrainOptions options = arguments.options;
+  options.interrupt = process_deadline(infinity);
   options.log = log_progress;
   options.goal = arguments.goal == "primal" ? Goal::primal : Goal::proof;
+  if (arguments.from) go_on_from(arguments, options);
   if (options.goal == Goal::primal && options.time_limit == infinity)
     options.time_limit = default_primal_limit;
   if (!(options.budget >= 1 && options.budget < infinity))
     throw InputError("--budget must be finite, and 1 s or more");
   if (options.time_limit <= 0) throw InputError("--time-limit must be more than zero");
-  const auto all = make_learners();
+  return options;
+}
+
+int run(const Arguments& arguments) {
+  TrainOptions options = checked_options(arguments);
+  const auto all = make_learners(options.goal);
   const std::vector<Learner*> learners = choose(all, arguments);
-  const std::vector<fs::path> files = list_model_files(arguments.inputs);
+  std::vector<fs::path> files = list_model_files(arguments.inputs);
   std::vector<fs::path> inputs = files;
   std::ranges::transform(files, std::back_inserter(inputs), label_file);
   require_writable(arguments.output, inputs);
+  if (options.from) files = unseen_files(std::move(files), *options.from, log_progress);
 
   const int slots = std::max(1, arguments.threads / options.conditions.threads);
   std::unique_ptr<Executor> workers = start_workers(slots);
@@ -86,12 +115,18 @@ int run(const Arguments& arguments) {
            (count >= fewest_instances && executor->now() > screening_share * options.budget);
   });
   if (mixture) log_progress("warning: " + *mixture);
+  if (options.from) {
+    require_same_family(instances, *options.from);
+    options.confirm = instances.size() >= fewest_instances;
+    family = merge_families(options.from->family, family);
+  }
 
   Training training = train(instances, learners, *executor, options);
   for (const auto& learner : all)
     if (std::ranges::count(learners, learner.get()) == 0)
       training.fates.push_back({std::string(learner->name()), Fate::Kind::not_tried, "left out, as asked"});
   training.policy.family = std::move(family);
+  note_as_seen(instances, options.from ? &*options.from : nullptr, training.policy);
   training.policy.measured = measurements(training, options);
   training.policy.save(arguments.output);
   fmt::print("{}Wrote {}\n", closing_summary(training, options), arguments.output);
@@ -110,8 +145,11 @@ Action declare_train(CLI::App& command) {
   add_duration(command, "--budget", options.budget, "Wall time for the whole training");
   command.add_option("--goal", arguments->goal, "Train for the time to a proof, or for good solutions early")
       ->check(CLI::IsMember({"proof", "primal"}))
-      ->capture_default_str()
+      ->default_str("proof")
       ->type_name("GOAL");
+  command
+      .add_option("--from", arguments->from, "Add the instances to this older policy, without starting again")
+      ->type_name("FILE");
   add_duration(command, "--time-limit", options.time_limit,
                "The limit that solves will have (30s for --goal primal)");
   add_gap(command, options.conditions.gap);

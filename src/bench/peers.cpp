@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "jobs/resumable.hpp"
-#include "techniques/memory/learner.hpp"
 #include "techniques/settings/learner.hpp"
 #include "train/measures.hpp"
+#include "train/readings.hpp"
 #include "train/summary.hpp"
 #include "train/train.hpp"
 
@@ -76,7 +76,7 @@ bool add_start_if_it_helps(const Workshop& workshop, std::span<const Instance> i
                            const TrainOptions& options, int slots) {
   std::vector<const Instance*> examples;
   for (const Instance& instance : instances) examples.push_back(&instance);
-  if (!archivist_for(examples)) return false;
+  if (!Readings().settle_layout(examples)) return false;
 
   workshop.log("Trying the previous instance's solution as the peer's start");
   const auto trials = instances.last(std::min(instances.size(), start_trials));

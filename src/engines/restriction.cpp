@@ -75,6 +75,20 @@ void Restriction::keep_free_columns(const Model& whole, const Model& confined) {
   }
 }
 
+void Restriction::add_row(std::span<const Entry> entries, double upper) {
+  std::vector<Entry> kept;
+  for (const auto& [j, value] : entries)
+    if (const auto place = std::ranges::lower_bound(kept_, j); place != kept_.end() && *place == j)
+      kept.push_back({static_cast<int>(place - kept_.begin()), value});
+  model_.add_row(-infinity, kept, upper - dot(entries, fixed_));
+}
+
+std::vector<double> Restriction::project(std::span<const double> x) const {
+  std::vector<double> point(model_.column_count(), 1);
+  for (int j = 0; j < kept_.size(); ++j) point[j] = x[kept_[j]];
+  return point;
+}
+
 std::vector<double> Restriction::expand(std::span<const double> x) const {
   std::vector<double> point = fixed_;
   for (int j = 0; j < kept_.size(); ++j) point[kept_[j]] = x[j];
@@ -90,6 +104,7 @@ Outcome Restriction::search(const Task& parent, const std::function<Outcome(Task
             .incumbents = found,
             .limits = parent.limits,
             .cutoff = to_beat(parent),
+            .deterministic = parent.deterministic,
             .seed = parent.seed,
             .strict = parent.strict};
   if (auto settled = settle_at_sight(task)) return *std::move(settled);

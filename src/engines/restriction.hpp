@@ -14,9 +14,15 @@ class Restriction {
  public:
   Restriction(const Model& whole, std::span<const Range> ranges);
 
+  /// Adds a row, given by the whole model's columns.
+  void add_row(std::span<const Entry> entries, double upper);
+
   [[nodiscard]] const Model& model() const { return model_; }
   /// The point of the whole model that `x` stands for.
   [[nodiscard]] std::vector<double> expand(std::span<const double> x) const;
+
+  /// The values that a point of the whole model gives to this one's columns.
+  [[nodiscard]] std::vector<double> project(std::span<const double> x) const;
 
   /// Searches for solutions that beat those of `parent`, a task on the whole model, and offers them to it.
   /// `run` gets the parent's limits and seed, but neither its settings nor its hooks.

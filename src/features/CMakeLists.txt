@@ -1,1 +1,1 @@
-dejamip_module(features USES hooks policy)
+dejamip_module(features USES hooks policy nn)

@@ -44,7 +44,7 @@ using ArmRecords = std::map<std::string, ArmRecord, std::less<>>;
 
 /// Large-neighbourhood search around the incumbent, beside the search for a proof.
 struct Improvement {
-  double share = 0;  ///< Of the time, while it finds nothing. At zero there is no such search.
+  double share = 0;  ///< Of the time, and more while it gains. At zero there is no such search.
   double work = 0;   ///< For each of the first sub-MIPs.
   ArmRecords past;   ///< In other solves of the family.
   /// One more arm, if set: from the latest solutions, newest first, each column's chance of having to change.
@@ -58,8 +58,8 @@ struct Improvement {
 /// Rows that stay out of the search until a point violates them.
 struct LazyRows {
   std::vector<int> rows;
-  /// Told of each of them that had to be brought in.
-  std::function<void(int row)> on_needed;
+  /// Whether the relaxation is solved first, to bring in the rows that it needs.
+  bool screened = false;
   std::shared_ptr<Meter> meter;
 };
 

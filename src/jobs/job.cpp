@@ -12,7 +12,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pooled, objective, integers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relaxation, x, reduced_costs, duals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Run, ending, message, cap, seconds, processor_seconds, status,
                                                 maximize, objective, bound, gap, explored, nodes, engine,
-                                                trace, phase_seconds, solution, pseudocosts, pool, relaxation, notes)
+                                                trace, phase_seconds, solution, pseudocosts, pool, relaxation,
+                                                binding_rows, notes)
 
 // An array rather than an object, since there is one for each column.
 void to_json(nlohmann::json& json, const Pseudocost& cost) {

@@ -31,8 +31,8 @@ struct Job {
   std::uint64_t file_hash = 0;
   std::string policy;  ///< The bytes of a policy file, or none.
   Conditions conditions;
-  double cap = infinity;  ///< The time limit.
-  bool recording = false;  ///< Asks for the run's pool, relaxation and notes.
+  double cap = infinity;   ///< The time limit.
+  bool recording = false;  ///< Asks for the run's pool, relaxation, binding rows and notes.
 };
 
 /// A solution as a learner needs it: by the values of its integer columns, in their order.
@@ -64,6 +64,7 @@ struct Run {
   std::vector<Pseudocost> pseudocosts;
   std::vector<Pooled> pool;  ///< Best first. Without `recording`, the best alone.
   Relaxation relaxation;
+  std::vector<int> binding_rows;
   std::string notes;  ///< The parts that the recorders made, as the bytes of a policy; or none.
 
   /// True if it proved its answer.

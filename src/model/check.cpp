@@ -5,14 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/breach.hpp"
+
 namespace dejamip {
 namespace {
-
-double excess(double lower, double value, double upper) {
-  if (!std::isfinite(value)) return infinity;
-  const double side = value < lower ? lower : value > upper ? upper : value;
-  return std::isfinite(side) ? std::abs(value - side) / std::max(1.0, std::abs(side)) : infinity;
-}
 
 /// The largest member outside the best window of `type` neighbours.
 double excess(SpecialOrderedSet set, std::span<const double> x) {
@@ -53,7 +49,7 @@ Violation worst_violation(const Model& model, std::span<const double> x) {
     if (amount > worst.amount) worst = {kind, index, amount};
   };
   for (int j = 0; j < model.column_count(); ++j) {
-    double outside = excess(model.lower[j], x[j], model.upper[j]);
+    double outside = breach(model.lower[j], x[j], model.upper[j]);
     if (model.type[j] > ColumnType::integer) outside = std::min(outside, std::abs(x[j]));
     note(Violation::Kind::bound, j, outside);
     if (model.is_integer(j)) note(Violation::Kind::integrality, j, std::abs(x[j] - std::round(x[j])));
@@ -68,7 +64,7 @@ Violation worst_violation(const Model& model, std::span<const double> x) {
     waived[indicator.row] = (x[indicator.column] > 0.5) != indicator.active_value;
   for (int i = 0; i < model.row_count(); ++i)
     if (!waived[i])
-      note(Violation::Kind::row, i, excess(model.row_lower[i], activity[i], model.row_upper[i]));
+      note(Violation::Kind::row, i, breach(model.row_lower[i], activity[i], model.row_upper[i]));
 
   for (int s = 0; s < model.sets.size(); ++s) note(Violation::Kind::set, s, excess(model.sets[s], x));
   return worst;

@@ -10,8 +10,6 @@
 namespace dejamip {
 namespace {
 
-constexpr std::string_view network = "network";
-
 std::string drift_warning(std::string_view how) {
   return fmt::format(
       "this model has drifted from those that the policy was trained on: {}. The policy is still "
@@ -21,8 +19,8 @@ std::string drift_warning(std::string_view how) {
 
 /// The part as the options leave it: whole, or without its network.
 Part trimmed(Part part, const SolveOptions& options) {
-  if (std::ranges::count(options.without, fmt::format("{}.{}", part.name, network)) > 0)
-    std::erase_if(part.tensors, [](const auto& tensor) { return tensor.first.starts_with(network); });
+  if (std::ranges::count(options.without, part.name + std::string(network_suffix)) > 0)
+    std::erase_if(part.tensors, [](const auto& tensor) { return tensor.first.starts_with("network."); });
   return part;
 }
 
@@ -61,8 +59,8 @@ void overrule(Plan& plan, const SolveOptions& options, Result& result) {
 
 SourcedPlan make_plan(const Model& model, const SolveOptions& options, const Policy& policy,
                       std::span<const Technique> techniques, Result& result) {
-  for (std::string_view name : options.without) {
-    if (name.ends_with(fmt::format(".{}", network))) name.remove_suffix(network.size() + 1);
+  for (const std::string& unwanted : options.without) {
+    const std::string_view name = part_named(unwanted);
     if (std::ranges::count(policy.parts, name, &Part::name) +
             std::ranges::count(techniques, name, &Technique::name) ==
         0)

@@ -19,7 +19,8 @@ Task after(const Task& task, const Search& earlier) {
   Task next = task;
   if (task.hooks.on_progress)
     next.hooks.on_progress = [&](const Progress& now) {
-      task.hooks.on_progress({std::max(now.bound, earlier.outcome.bound), now.nodes + earlier.outcome.nodes});
+      task.hooks.on_progress({std::max(now.bound, earlier.outcome.bound), now.nodes + earlier.outcome.nodes, now.explored,
+ now.work > 0 ? now.work + earlier.outcome.work : 0});
     };
   return next;
 }
@@ -51,9 +52,13 @@ Search run_on(const Engine& engine, const Task& task) {
   return search;
 }
 
-Search continue_on(const Engine& engine, const Task& task, Search earlier) {
-  const Search later = run_on(engine, after(task, earlier));
+Search continue_with(const Searcher& search, const Task& task, Search earlier) {
+  const Search later = search(after(task, earlier));
   return merge(task, std::move(earlier), later);
+}
+
+Search continue_on(const Engine& engine, const Task& task, Search earlier) {
+  return continue_with([&](const Task& rest) { return run_on(engine, rest); }, task, std::move(earlier));
 }
 
 Search fall_back(const Task& task, Search search) {

@@ -22,7 +22,10 @@ struct Search {
 /// Runs the task on one engine, guarded against leaks. An engine that does not support the model gives up.
 [[nodiscard]] Search run_on(const Engine& engine, const Task& task);
 
-/// Takes up an earlier search of the task with `engine`, keeping its bound and counting its effort.
+using Searcher = std::function<Search(const Task&)>;
+
+/// Each takes up an earlier search of the task, keeping its bound and counting its effort.
+[[nodiscard]] Search continue_with(const Searcher& search, const Task& task, Search earlier);
 [[nodiscard]] Search continue_on(const Engine& engine, const Task& task, Search earlier);
 
 /// While the search has given up, continues it on the next engine that supports the model, with a warning.

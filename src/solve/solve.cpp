@@ -8,15 +8,19 @@
 #include "model/check.hpp"
 #include "model/resident.hpp"
 #include "model/ticker.hpp"
-#include "solve/advice.hpp"
 #include "solve/monitor.hpp"
 #include "solve/planning.hpp"
+#include "solve/primal/advice.hpp"
+#include "solve/primal/improving_search.hpp"
+#include "solve/primal/lazy_search.hpp"
 #include "solve/repair.hpp"
 #include "solve/search.hpp"
 #include "solve/validate.hpp"
 
 namespace dejamip {
 namespace {
+
+constexpr double steps_per_neighbourhood = 5;
 
 void validate(const SolveOptions& options, const Model& model) {
   if (!(options.gap >= 0 && options.gap <= 1)) throw InputError("the gap must be between 0 and 1");
@@ -29,8 +33,9 @@ void validate(const SolveOptions& options, const Model& model) {
           fmt::format("a start has {} values for {} columns", start.size(), model.column_count()));
 }
 
-void follow_user_starts(const Model& model, const Task& task, const SolveOptions& options, Result& result) {
-  AdviceFollower follower(task);
+void follow_user_starts(const Model& model, const Task& task, WorkingModel& working,
+                        const SolveOptions& options, Result& result) {
+  AdviceFollower follower(task, working);
   for (const std::vector<double>& start : options.starts) {
     const Violation violation = worst_violation(model, start);
     const bool used = follower.try_start(start) || follower.mend_start(start);
@@ -40,21 +45,40 @@ void follow_user_starts(const Model& model, const Task& task, const SolveOptions
   }
 }
 
-void follow_advice(const Task& task, const SourcedPlan& sourced) {
+/// Returns the dive's guess at a solution, if there is one.
+std::vector<double> follow_advice(const Task& task, WorkingModel& working, const SourcedPlan& sourced) {
   const PrimalHooks& hooks = sourced.plan.primal;
-  AdviceFollower follower(task);
+  AdviceFollower follower(task, working);
   const auto book = [&](const std::shared_ptr<Meter>& meter, const auto& step) {
-    const Deadline clock;
+    const Metered metered(meter);
     if (!follower.exhausted()) step();
-    meter->seconds += clock.elapsed();
   };
   for (std::size_t k = 0; k < hooks.starts.size(); ++k)
     book(sourced.start_meters[k], [&] { follower.try_start(hooks.starts[k]); });
+  std::vector<double> expected = follower.dive(hooks.diver);
+  // A search that leads the solve makes better use of the time than one long sub-MIP would.
+  const double work =
+      hooks.improvement.share > 0.5 ? steps_per_neighbourhood * hooks.improvement.work : infinity;
   for (std::size_t k = 0; k < hooks.neighbourhoods.size(); ++k)
-    book(sourced.neighbourhood_meters[k], [&] { follower.search(hooks.neighbourhoods[k]); });
+    book(sourced.neighbourhood_meters[k], [&] { follower.search(hooks.neighbourhoods[k], work); });
   // Mending costs about as much as a root node, so it is the last resort, and for the best start alone.
   if (!hooks.starts.empty() && task.incumbents.objective() == infinity)
     book(sourced.start_meters[0], [&] { follower.mend_start(hooks.starts[0]); });
+  return expected;
+}
+
+Search search_as_planned(const Task& task, WorkingModel& working, const SourcedPlan& sourced) {
+  const Plan& plan = sourced.plan;
+  const Searcher engines = [&](const Task& part) {
+    return fall_back(part, plan.engine == "auto" ? run_auto(part) : run_on(find_engine(plan.engine), part));
+  };
+  const std::vector<double> expected = follow_advice(task, working, sourced);
+  if (plan.primal.lazy.screened) {
+    const Metered metered(plan.primal.lazy.meter);
+    static_cast<void>(working.relaxation(task.limits.deadline.within(task.limits.deadline.remaining() / 3)));
+  }
+  return search_and_improve(task, working, plan.primal.improvement, expected,
+                            [&](const Task& whole) { return search_lazily(whole, working, engines); });
 }
 
 /// With an improving ray, a model is unbounded if it has any solution, and else infeasible. Leaves the search
@@ -117,8 +141,10 @@ Solved solve(const Model& model, const SolveOptions& options, const Policy& poli
   const Deadline deadline = options.deadline.or_when(out_of_memory);
 
   Monitor monitor(options, to_user);
-  Incumbents incumbents(minimisation, options.pool, repair_by_completing(minimisation, deadline),
-                        [&](const Incumbents::Solution& best) { monitor.on_incumbent(best.objective); });
+  WorkingModel working(minimisation, plan.primal.lazy);
+  Incumbents incumbents(
+      minimisation, options.pool, [&](std::span<const double> x) { return working.complete(x, deadline); },
+      [&](const Incumbents::Solution& best) { monitor.on_incumbent(best.objective); });
   const auto on_progress = [&](const Progress& progress) {
     monitor.on_progress(progress);
     if (plan.hooks.on_progress) plan.hooks.on_progress(progress);
@@ -141,11 +167,12 @@ Solved solve(const Model& model, const SolveOptions& options, const Policy& poli
     for (; options.log && logged_warnings < result.warnings.size(); ++logged_warnings)
       options.log("warning: " + result.warnings[logged_warnings]);
   };
-  follow_user_starts(model, task, options, result);
+  follow_user_starts(model, task, working, options, result);
   log_warnings();
-  follow_advice(task, sourced);
-  Search search =
-      fall_back(task, plan.engine == "auto" ? run_auto(task) : run_on(find_engine(plan.engine), task));
+  // The short solves that training records may never get to ask for it.
+  Relaxation relaxation;
+  if (options.recording) relaxation = working.relaxation(deadline.within(deadline.remaining() / 2));
+  Search search = search_as_planned(task, working, sourced);
   if (search.outcome.stop == Stop::unbounded_or_empty) settle_ray(task, search);
 
   result.warnings.insert(result.warnings.end(), search.warnings.begin(), search.warnings.end());
@@ -160,9 +187,10 @@ Solved solve(const Model& model, const SolveOptions& options, const Policy& poli
   for (std::size_t k = 0; k < result.parts.size(); ++k)
     result.parts[k] = {result.parts[k].name, sourced.meters[k]->calls, sourced.meters[k]->seconds};
   result.seconds = options.deadline.elapsed();
-  Solved solved{std::move(result), std::move(search.outcome)};
-  if (options.recording)
-    for (const auto& recorder : plan.recorders) solved.notes.push_back(recorder());
+  Solved solved{std::move(result), std::move(search.outcome), std::move(relaxation)};
+  if (!options.recording) return solved;
+  solved.binding_rows = working.binding_rows(incumbents.best().value_or(Incumbents::Solution{}).x);
+  for (const auto& recorder : plan.recorders) solved.notes.push_back(recorder());
   return solved;
 }
 

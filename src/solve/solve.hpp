@@ -29,8 +29,9 @@ struct SolveOptions {
 struct Solved {
   Result result;
   Outcome search;  ///< Of the engine that ran last, in its minimisation.
-  /// These two come from a recording solve alone.
+  /// These come from a recording solve alone.
   Relaxation relaxation;
+  std::vector<int> binding_rows;
   std::vector<Part> notes;
 };
 

@@ -24,6 +24,14 @@ struct Plan {
   std::string drift;
 };
 
+/// Users name a part's network as PART.network, and its tensors are those whose names begin with "network.".
+inline constexpr std::string_view network_suffix = ".network";
+
+/// PART, from PART or PART.network.
+[[nodiscard]] constexpr std::string_view part_named(std::string_view name) {
+  return name.substr(0, name.size() - (name.ends_with(network_suffix) ? network_suffix.size() : 0));
+}
+
 /// The half of a learned part that solving links.
 struct Technique {
   std::string_view name;

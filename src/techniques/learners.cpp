@@ -1,17 +1,26 @@
 #include "techniques/learners.hpp"
 
 #include "techniques/heuristics/learner.hpp"
+#include "techniques/diving/learner.hpp"
+#include "techniques/lazy_rows/learner.hpp"
+#include "techniques/lns/learner.hpp"
 #include "techniques/memory/learner.hpp"
 #include "techniques/settings/learner.hpp"
 
 namespace dejamip {
 
-std::vector<std::unique_ptr<Learner>> make_learners() {
+std::vector<std::unique_ptr<Learner>> make_learners(Goal goal) {
   std::vector<Engine> all;
   for (const Engine* engine : engines()) all.push_back(*engine);
   std::vector<std::unique_ptr<Learner>> learners;
-  learners.push_back(std::make_unique<SettingsLearner>(std::move(all)));
-  learners.push_back(std::make_unique<MemoryLearner>());
+  const auto readings = std::make_shared<Readings>();
+  learners.push_back(std::make_unique<LazyRowsLearner>(readings));
+  learners.push_back(std::make_unique<LnsLearner>(readings));
+  learners.push_back(std::make_unique<MemoryLearner>(readings));
+  learners.push_back(std::make_unique<DivingLearner>(readings));
+  // The engine decides the time of a proof, and little of how soon good solutions come.
+  learners.insert(goal == Goal::proof ? learners.begin() + 1 : learners.end(),
+                  std::make_unique<SettingsLearner>(std::move(all)));
   learners.push_back(std::make_unique<HeuristicsLearner>());
   return learners;
 }

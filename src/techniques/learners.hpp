@@ -7,6 +7,6 @@
 namespace dejamip {
 
 /// A fresh learner for every technique, cheapest lever first.
-[[nodiscard]] std::vector<std::unique_ptr<Learner>> make_learners();
+[[nodiscard]] std::vector<std::unique_ptr<Learner>> make_learners(Goal goal);
 
 }  // namespace dejamip

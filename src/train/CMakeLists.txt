@@ -1,1 +1,1 @@
-dejamip_module(train USES solve jobs io)
+dejamip_module(train USES solve jobs io features)

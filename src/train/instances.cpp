@@ -98,6 +98,7 @@ std::vector<fs::path> list_model_files(std::span<const fs::path> inputs) {
   }
   std::ranges::sort(
       files, [](const fs::path& a, const fs::path& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
+  std::ranges::stable_partition(files, is_synthetic);
   return files;
 }
 
@@ -138,6 +139,9 @@ Screened screen(std::span<const fs::path> files, const Log& log,
     log(fmt::format("warning: {} files in all were read with warnings, which `dejamip inspect` shows",
                     ambiguous));
   std::optional<std::string> mixture = find_mixture(instances, summaries);
+  // Synthetic instances come last here. They lie among the real ones, and would make the range look surer.
+  const auto real = std::ranges::count_if(instances, [](const Instance& one) { return !is_synthetic(one.file); });
+  if (real > 0) summaries.resize(real);
   std::ranges::reverse(instances);
   return {std::move(instances), describe_family(summaries), std::move(mixture)};
 }

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,9 +26,10 @@ struct Instance {
   double objective = infinity;   ///< Of that solution, in the minimisation with the constant.
   bool settled = false;          ///< The solution is a proven optimum or the user's label.
   std::vector<Pseudocost> pseudocosts;
-  std::vector<Pooled> pool;  ///< The best solutions that any run has found, best first.
-  Relaxation relaxation;     ///< Known after a collecting solve.
-  std::vector<Part> notes;   ///< What the recorders of collecting solves have made, oldest first.
+  std::vector<Pooled> pool;    ///< The best solutions that any run has found, best first.
+  Relaxation relaxation;       ///< Known after a collecting solve.
+  std::set<int> binding_rows;  ///< In any collecting solve.
+  std::vector<Part> notes;     ///< What the recorders of collecting solves have made, oldest first.
 
   [[nodiscard]] std::string name() const { return file.filename().string(); }
   [[nodiscard]] Job job(const Policy& policy, const Conditions& conditions, double cap) const {
@@ -36,7 +38,7 @@ struct Instance {
 };
 
 /// The given files, and the model files directly in the given folders, oldest first: in order of name, with
-/// numbers compared by value. Throws InputError for a path that is missing or a folder with no model.
+/// numbers compared by value, but synthetic ones before all real ones. Throws InputError for a path that is missing or a folder with no model.
 [[nodiscard]] std::vector<std::filesystem::path> list_model_files(
     std::span<const std::filesystem::path> inputs);
 

@@ -74,7 +74,8 @@ Policy Lab::fitted(const Contender& contender, int instance) {
   for (const auto& [name, candidate] : contender.parts) {
     const auto [entry, fresh] = fitted_.try_emplace({name, candidate.label, split_.fold[instance]});
     if (fresh) entry->second = candidate.fit(examples(split_.sources(instance)));
-    policy.parts.push_back(with_study(entry->second, candidate, halves_.fold[instance], halves_.sources(instance)));
+    policy.parts.push_back(
+        with_study(entry->second, candidate, halves_.fold[instance], halves_.sources(instance)));
   }
   return policy;
 }
@@ -99,7 +100,8 @@ Part Lab::with_study(Part part, const Candidate& candidate, int fold, std::span<
     });
     studied_[{part.name, study.label, fold}] = Policy::decode(bytes, "a stored fit").family;
   }
-  for (const auto& [name, tensor] : studied_.at({part.name, study.label, fold}).tensors) part.tensors[name] = tensor;
+  for (const auto& [name, tensor] : studied_.at({part.name, study.label, fold}).tensors)
+    part.tensors[name] = tensor;
   return part;
 }
 
@@ -108,7 +110,7 @@ Policy Lab::final_policy(const Contender& contender) {
   all.reserve(instances_.size());
   for (const Instance& instance : instances_) all.push_back(&instance);
   Policy policy;
-  for (const auto& [name, candidate] : contender.parts) 
+  for (const auto& [name, candidate] : contender.parts)
     policy.parts.push_back(with_study(candidate.fit(all), candidate, Split::held_back, split_.pool));
   return policy;
 }
@@ -197,6 +199,7 @@ void Lab::absorb(const Trial& trial, Run run) {
   }
   merge_pools(instance.pool, std::exchange(run.pool, {}));
   if (run.relaxation.known()) instance.relaxation = std::exchange(run.relaxation, {});
+  for (const int row : std::exchange(run.binding_rows, {})) instance.binding_rows.insert(row);
   if (!run.notes.empty())
     for (Part& note : Policy::decode(std::exchange(run.notes, {}), "a run's notes").parts)
       instance.notes.push_back(std::move(note));
@@ -243,8 +246,10 @@ double Lab::typical_seconds(const Contender& contender) const {
 }
 
 Evidence Lab::evidence(const Contender& best, std::string_view learner) const {
-  Evidence evidence{.examples = pool_, .others = best.without(learner).describe(),
-                    .typical_seconds = typical_seconds(best), .options = options_};
+  Evidence evidence{.examples = pool_,
+                    .others = best.without(learner).describe(),
+                    .typical_seconds = typical_seconds(best),
+                    .options = options_};
   evidence.options.from.reset();
   int lead = 0;  // Of the runs that finished over those that did not.
   if (const auto held = best.parts.find(learner); held != best.parts.end())

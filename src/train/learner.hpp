@@ -74,6 +74,8 @@ class Learner {
   virtual std::optional<Collection> collect(const Evidence&) { return std::nullopt; }
   /// The next candidate to race, or nothing if it has none for now.
   virtual std::optional<Candidate> propose(const Evidence& evidence) = 0;
+  /// The nearest candidate to one of its own that has a network, for a user who insists on that.
+  virtual Candidate with_network(Candidate candidate, const Evidence&) { return candidate; }
   /// Tells how a candidate did against the best policy of its time, as the logarithm of its speed-up.
   virtual void observe(const std::string& /*label*/, double /*gain*/) {}
   /// Why it has nothing to offer this family, if it knows.

@@ -39,6 +39,15 @@ double run_round(Lab& lab, std::vector<Entrant>& entrants, int instance, double 
   return quickest;
 }
 
+/// With no solution to rank them by, presets of one engine are too alike to be worth longer runs.
+void keep_one_of_each_engine(const Lab& lab, std::vector<Entrant>& entrants, int instance) {
+  std::set<std::string> engines;
+  std::erase_if(entrants, [&](const Entrant& entrant) {
+    const Run* run = lab.find(entrant.contender, instance);
+    return run == nullptr || !engines.insert(run->engine).second;
+  });
+}
+
 /// Returns the entrants of the last round, best first.
 std::vector<Entrant> run_rounds(Lab& lab, std::vector<Entrant> entrants, int instance, double until) {
   const double last_cap = lab.horizon() / 3, round_seconds = lab.horizon() / 2;
@@ -48,9 +57,16 @@ std::vector<Entrant> run_rounds(Lab& lab, std::vector<Entrant> entrants, int ins
     for (const Entrant& entrant : entrants)
       if (entrant.learner != nullptr && entrant.score < infinity)
         entrant.learner->observe(entrant.label, gain(entrants.front().score, entrant.score));
-    if (quickest < infinity || 2 * cap > last_cap || lab.now() >= until) return entrants;
+    // A family whose solutions are hard to find needs an engine that finds them before anything can be learned.
+    const Run* led = lab.find(entrants.front().contender, instance);
+    const bool has_solution = led != nullptr && led->objective < infinity;
+    if (quickest < infinity || 2 * cap > (has_solution ? last_cap : lab.horizon()) || lab.now() >= until) return entrants;
     const double affordable = std::max<double>(lab.slots(), round_seconds / (2 * cap));
-    if (affordable < entrants.size()) entrants.resize(static_cast<std::size_t>(affordable));
+    if (!has_solution && led != nullptr) {
+      keep_one_of_each_engine(lab, entrants, instance);
+    } else if (affordable < entrants.size()) {
+      entrants.resize(static_cast<std::size_t>(affordable));
+    }
   }
 }
 
@@ -71,7 +87,12 @@ Contender probe(Lab& lab, std::span<Learner* const> learners, double until) {
     const Entrant& leader = ranked.front();
     const Run* led = lab.find(leader.contender, instance);
     const Run* plain = lab.find(untrained, instance);
-    if (led == nullptr || !led->finished()) break;
+    if (led == nullptr || led->objective == infinity) break;
+    if (!led->finished()) {
+      if (plain != nullptr && plain->objective < infinity) break;
+      lab.say("First to find a solution: " + leader.contender.describe());
+      return leader.contender;
+    }
     lab.say(fmt::format("First to finish: {}, in {:.3g} s", leader.contender.describe(), led->seconds));
     const bool far_ahead = plain == nullptr || lab.score(*plain, instance) > lead * leader.score;
     return far_ahead ? leader.contender : untrained;

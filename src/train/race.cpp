@@ -11,6 +11,8 @@ namespace {
 
 /// The gain that earns a duel time past the end of its turn.
 constexpr double clear_lead = 0.2;
+/// Of a turn. Races can go on in the next one, and are worthless without good examples.
+constexpr double collecting_share = 0.65;
 constexpr double shortest_collecting_solve = 0.3;
 constexpr std::size_t most_dropping_instances = 12;
 
@@ -32,7 +34,7 @@ void run_collection(Lab& lab, std::string_view who, const Collection& collection
 bool Race::collect(const Contender& best, double turn_end) {
   const std::optional<Collection> collection = learner_.collect(lab_.evidence(best, learner_.name()));
   if (!collection || collection->instances.empty()) return false;
-  run_collection(lab_, learner_.name(), *collection, best, (lab_.now() + turn_end) / 2);
+  run_collection(lab_, learner_.name(), *collection, best, std::lerp(lab_.now(), turn_end, collecting_share));
   return true;
 }
 
@@ -114,7 +116,7 @@ void drop_needless_parts(Lab& lab, Contender& best, double until) {
   const Contender whole = best;
   for (const auto& [name, candidate] : whole.parts) {
     if (best.parts.size() < 2) return;  // The confirmation tests the last one.
-    if (std::ranges::count(lab.options().keep, name) > 0) continue;
+    if (lab.options().keeps(name)) continue;
     const Contender rival = best.without(name);
     std::vector<int> order = duel_order(lab, best, rival, 0);
     order.resize(std::min(order.size(), most_dropping_instances));

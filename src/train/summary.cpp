@@ -58,6 +58,7 @@ std::map<std::string, std::string> measurements(const Training& training, const 
       {"gap", fmt::format("{}", options.conditions.gap)},
       {"solve threads", std::to_string(options.conditions.threads)},
       {"speed-up", confirmed(training) ? speed_up(*training.confirmation, options) : "none confirmed"}};
+  if (options.time_limit < infinity) measured[time_limit_key] = fmt::format("{}", options.time_limit);
   if (options.from && options.from->measured.contains("speed-up"))
     measured["older policy's speed-up"] = options.from->measured.at("speed-up");
   if (confirmed(training)) measured["worst slowdown"] = worst_slowdown(*training.confirmation);

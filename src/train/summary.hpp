@@ -11,6 +11,7 @@ namespace dejamip {
 
 /// The key of Policy::measured that holds the training's budget, in seconds.
 inline constexpr const char* budget_key = "budget seconds";
+inline constexpr const char* time_limit_key = "time limit";
 
 /// The training's figures, for Policy::measured.
 [[nodiscard]] std::map<std::string, std::string> measurements(const Training& training,

@@ -18,6 +18,7 @@ constexpr double most_confirming_share = 0.3, closing_share = 0.02;
 constexpr double updating_share = 0.4;
 /// Each round of turns leaves time for the next, as if for one more learner of this weight.
 constexpr double spare_weight = 2;
+constexpr std::size_t most_capped_confirming = 2;
 
 class Trainer {
  public:
@@ -47,7 +48,7 @@ class Trainer {
     if (options_.confirm && !best_.parts.empty()) {
       training.confirmation = confirm(lab_, best_, baseline_, end_);
       if (!training.confirmation->won) {
-        std::erase_if(best_.parts, [&](const auto& part) { return !must_keep(part.first); });
+        std::erase_if(best_.parts, [&](const auto& part) { return !options_.keeps(part.first); });
         best_.parts.insert(baseline_.parts.begin(), baseline_.parts.end());
       }
     }
@@ -59,10 +60,6 @@ class Trainer {
   }
 
  private:
-  [[nodiscard]] bool must_keep(std::string_view part) const {
-    return std::ranges::count(options_.keep, part) > 0;
-  }
-
   /// Solves the new instances with the older policy, and lets each of its parts learn from them.
   void inherit(const Policy& earlier) {
     for (const Part& part : earlier.parts) baseline_ = baseline_.with(part.name, unchanged(part));
@@ -80,7 +77,10 @@ class Trainer {
   [[nodiscard]] double confirmation_start() const {
     if (!options_.confirm) return end_;
     const double pair = lab_.typical_seconds(best_) + lab_.typical_seconds(baseline_);
-    const double needed = pair * (1 + 1.5 * lab_.split().confirm.size() / lab_.slots());
+    // Where every run goes to its cap, more would take the time that finding good solutions needs.
+    const bool capped = options_.goal == Goal::primal && !lab_.evidence(best_, {}).finishes;
+    const std::size_t instances = capped ? std::min(lab_.split().confirm.size(), most_capped_confirming * lab_.slots()) : lab_.split().confirm.size();
+    const double needed = pair * (1 + 1.5 * instances / lab_.slots());
     return end_ - best_.study_seconds() -
            std::min(needed + closing_share * options_.budget, most_confirming_share * options_.budget);
   }
@@ -115,15 +115,19 @@ class Trainer {
   void add_kept_parts() {
     for (Race& race : races_) {
       const std::string_view name = race.learner().name();
-      if (!must_keep(name) || best_.parts.contains(name)) continue;
-      if (std::optional<Candidate> candidate = race.favourite(best_)) best_ = best_.with(name, *candidate);
+      if (!options_.keeps(name)) continue;
+      const auto held = best_.parts.find(name);
+      std::optional<Candidate> candidate = held != best_.parts.end() ? held->second : race.favourite(best_);
+      if (candidate && !candidate->study && std::ranges::count(options_.keep, std::string(name).append(network_suffix)) > 0)
+        candidate = race.learner().with_network(*std::move(candidate), lab_.evidence(best_, name));
+      if (candidate) best_ = best_.with(name, *candidate);
     }
   }
 
   [[nodiscard]] Fate fate(const Race& race, const Contender& finalist) const {
     const std::string name(race.learner().name());
     if (const auto part = best_.parts.find(name); part != best_.parts.end())
-      return {name, Fate::Kind::kept, part->second.label + (must_keep(name) ? ", as asked" : "")};
+      return {name, Fate::Kind::kept, part->second.label + (options_.keeps(name) ? ", as asked" : "")};
     if (finalist.parts.contains(name)) return {name, Fate::Kind::lost, "its gain was not confirmed"};
     if (race.tried() > 0)
       return {name, Fate::Kind::lost, fmt::format("no clear gain from the {} raced", race.tried())};

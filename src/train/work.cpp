@@ -45,7 +45,8 @@ Run to_run(Solved solved, const Model& model) {
           .engine = result.engine,
           .phase_seconds = solved.search.seconds,
           .pseudocosts = std::move(solved.search.pseudocosts),
-          .relaxation = std::move(solved.relaxation)};
+          .relaxation = std::move(solved.relaxation),
+          .binding_rows = std::move(solved.binding_rows)};
   for (const std::vector<double>& x : result.solutions) run.pool.push_back(pooled_form(model, x));
   if (!solved.notes.empty()) run.notes = Policy{.parts = std::move(solved.notes)}.encode();
   if (result.objective) run.objective = sign * *result.objective;

@@ -57,6 +57,35 @@ TEST_F(Training, SurvivesBadFilesAndGivesAPolicyThatKeepsEveryOptimum) {
   EXPECT_THAT(stranger.err, HasSubstr("unlike the family"));
 }
 
+TEST_F(Training, ForThePrimalGoalWithNetworksAndThenFromThatPolicyWithOneMoreDay) {
+  generate("knapsack", "2x14", 8, "history");
+  fs::rename("history/knapsack_0008.mps", "today.mps");
+  fs::rename("history/knapsack_0007.mps", "yesterday.mps");
+  const Exit first = run({"train", "history", "-o", "p.policy", "--budget", "8", "--goal", "primal", "--only", "diving,lns",
+                          "--keep", "diving.network,lns"});
+  ASSERT_EQ(first.code, 0) << first.err;
+  const Words update{"train", "history", "--from", "p.policy", "-o", "p.policy", "--budget", "8"};
+  EXPECT_THAT(run(update).err, HasSubstr("every one of these files"));
+
+  const Policy older = Policy::load("p.policy");
+  fs::rename("yesterday.mps", "history/knapsack_0007.mps");
+  const Exit second = run(update);
+  ASSERT_EQ(second.code, 0) << second.err;
+  EXPECT_THAT(second.out, HasSubstr("Trained on 1 instances"));
+  const Policy newer = Policy::load("p.policy");
+  EXPECT_EQ(newer.measured.at("goal"), "primal");
+  ASSERT_EQ(newer.parts.size(), 2);
+  EXPECT_NE(newer.parts[0], older.parts[0]);
+
+  for (const char* without : {"memory", "diving.network"}) {
+    const Json solved = Json::parse(run({"solve", "today.mps", "--policy", "p.policy", "--json", "--without", without}).out);
+    EXPECT_NEAR(solved["objective"], optimum("today.mps"), 1e-6);
+    EXPECT_GT(solved["parts"][0]["calls"], 1);
+  }
+  generate("indset", "12", 1, "other");
+  EXPECT_THAT(run({"train", "other", "--from", "p.policy", "-o", "q.policy"}).err, HasSubstr("unlike the older policy"));
+}
+
 TEST_F(Training, GoesOnAfterAKillAndAnInterrupt) {
   generate("knapsack", "2x12", 6, "history");
   const Words command{"train", "history", "-o", "p.policy", "--budget", "8", "--only", "settings"};

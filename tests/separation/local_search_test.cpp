@@ -1,4 +1,4 @@
-#include "engines/native/primal/local_search.hpp"
+#include "engines/local_search.hpp"
 
 #include <gtest/gtest.h>
 

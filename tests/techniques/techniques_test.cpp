@@ -7,7 +7,7 @@
 #include "families/families.hpp"
 #include "io/scratch_files.hpp"
 #include "model/check.hpp"
-#include "solve/advice.hpp"
+#include "solve/primal/advice.hpp"
 #include "solve/solve.hpp"
 #include "support/oracle.hpp"
 #include "support/simulated_executor.hpp"
@@ -45,7 +45,7 @@ class Memory : public testing::ScratchFiles {
     return all;
   }
   Part fit(const memory::Variant& variant) const {
-    const Part part = memory::Archivist(read_model(past.back().file)).fit(examples(), variant);
+    const Part part = memory::Archivist(std::make_shared<Readings>(read_model(past.back().file))).fit(examples(), variant);
     return Policy::decode(Policy{{part}}.encode(), "memory").parts.at(0);
   }
   Plan advice(const memory::Variant& variant, const Model& model) const {
@@ -117,7 +117,7 @@ TEST_F(Memory, HasNothingToOfferIndependentInstancesWhoseNamesRecur) {
   for (unsigned seed = 0; seed < 5; ++seed)
     remember(testing::random_model(seed, {.columns = 40, .rows = 20}), {});
   const auto unrelated = examples();
-  MemoryLearner learner;
+  MemoryLearner learner(std::make_shared<Readings>());
   EXPECT_FALSE(learner.collect({unrelated}));
   EXPECT_FALSE(learner.propose({unrelated}));
   EXPECT_NE(learner.excuse(), "");
@@ -126,7 +126,7 @@ TEST_F(Memory, HasNothingToOfferIndependentInstancesWhoseNamesRecur) {
   remember(choose(1), {});
   remember(choose(2), {0, 0, 1, 1}).settled = true;
   const auto series = examples();
-  EXPECT_EQ(MemoryLearner().collect({series}).value().instances, std::vector{series[0]});
+  EXPECT_EQ(MemoryLearner(std::make_shared<Readings>()).collect({series}).value().instances, std::vector{series[0]});
 }
 
 TEST_F(Memory, RandomRecollectionsNeverChangeTheOptimum) {
@@ -165,7 +165,8 @@ TEST_F(Memory, WhereSidesVaryItsStartsAreRepairedAndCompleted) {
       ASSERT_FALSE(worst_violation(today, start).acceptable());
       Incumbents found(today);
       const Task task{.model = today, .incumbents = found};
-      AdviceFollower follower(task);
+      WorkingModel working(today, {});
+      AdviceFollower follower(task, working);
       EXPECT_TRUE(follower.try_start(start) || follower.mend_start(start));
       EXPECT_LT(found.objective(), infinity);
     }
@@ -186,7 +187,7 @@ TEST_F(Memory, InheritsSolutionsAndPseudocostsWithoutTheOldFiles) {
   const Names names{"d", "c", "b", "a", "new"};
   remember(choose(3, names), {1, 1, 1, 0, 0}).pseudocosts.assign(5, {3, 3, 2, 2});
   const auto series = examples();
-  const Part part = MemoryLearner().inherit(earlier, {series}).fit(series);
+  const Part part = MemoryLearner(std::make_shared<Readings>()).inherit(earlier, {series}).fit(series);
   EXPECT_EQ(part.tensors.at("solutions").values, (Point{1, 1, 1, 0, 0, 1, 1, 0, 0, 0, 1, 0, 0, 0, 0}));
   for (const double count : {1, 2, 3}) {
     Plan plan;
@@ -230,7 +231,7 @@ TEST_F(Memory, NeverProposesAPartThatHoldsNothing) {
   remember(choose(1), {0, 0, 0, 1});
   remember(choose(2), {0, 0, 1, 1});
   const auto series = examples();
-  MemoryLearner learner;
+  MemoryLearner learner(std::make_shared<Readings>());
   int proposed = 0;
   for (; const auto candidate = learner.propose({series}); ++proposed) {
     Plan plan;

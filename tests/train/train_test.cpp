@@ -41,6 +41,27 @@ class FakeLearner final : public Learner {
     if (next_ < candidates_.size() && candidates_[next_].label == evidence.held) ++next_;
     return next_ < candidates_.size() ? std::optional(candidates_[next_++]) : std::nullopt;
   }
+  /// The older part, with the examples added to those that it has seen.
+  Candidate inherit(const Part& earlier, const Evidence&) override {
+    return {"inherited", [=, this](Examples examples) {
+              Part part = earlier;
+              part.tensors["factor"].values[0] *= inherited_factor;
+              for (const Instance* example : examples) part.fields[example->file] = "seen";
+              return part;
+            }};
+  }
+  /// Gives all its candidates one study, which marks the instances that it sees.
+  void add_study(std::vector<std::size_t>& sizes) {
+    const auto fit = [&sizes](Examples examples, const Part& earlier) {
+      Part part = earlier;
+      for (const Instance* example : examples) part.tensors[example->file] = {{}, {1}};
+      sizes.push_back(examples.size());
+      return part;
+    };
+    for (Candidate& candidate : candidates_) candidate.study = {"study", 1, fit};
+  }
+
+  double inherited_factor = 1;
 
  private:
   std::string name_;
@@ -65,6 +86,7 @@ class Trainer : public testing::ScratchFiles {
     std::uint64_t variation = job.file_hash + 1000 * seed;
     for (const Part& part : policy.parts) {
       EXPECT_FALSE(part.fields.contains(job.file)) << "a part ran on an instance that it had learned from";
+      EXPECT_FALSE(part.tensors.contains(job.file)) << "a study ran on an instance that it had learned from";
       factor *= part.tensors.at("factor").values[0];
       variation = hash_of(part.fields.at("label"), variation);
     }
@@ -125,6 +147,39 @@ TEST_F(Trainer, KeepsTheBestOfEachLearnerAndEndsEarly) {
   EXPECT_LT(training.seconds, 100);
   EXPECT_TRUE(training.policy.parts[0].fields.contains("day23.mps"))
       << "it was not refitted on all instances";
+}
+
+TEST_F(Trainer, FitsAStudyOnEachHalfAndOnceOnThePoolForAllItsCandidates) {
+  FakeLearner a("a", {2, 0.8, 0.5});
+  std::vector<std::size_t> sizes;
+  a.add_study(sizes);
+  const Training training = train_with({&a});
+  EXPECT_EQ(sizes, (std::vector<std::size_t>{9, 9, 18}));
+  EXPECT_TRUE(training.policy.parts.at(0).tensors.contains("day17.mps"));
+}
+
+TEST_F(Trainer, GoesOnFromAnOlderPolicyAndKeepsThatIfTheUpdateLoses) {
+  const Part older{"a", 1, {{"label", "older"}}, {{"factor", {{}, {0.5}}}}};
+  const Part stranger{"unknown", 1, {{"label", "other"}}, {{"factor", {{}, {1}}}}};
+  options.from = Policy{{older, stranger}};
+  FakeLearner a("a", {});
+  const Training updated = train_with({&a});
+  EXPECT_TRUE(updated.policy.parts.at(0).fields.contains("day23.mps"));
+  EXPECT_EQ(updated.policy.parts.at(1), stranger);
+  EXPECT_TRUE(summary_has(updated, "with the older policy"));
+
+  a.inherited_factor = 2;
+  EXPECT_EQ(train_with({&a}).policy.parts, options.from->parts);
+
+  count = 1;
+  options.confirm = false;
+  EXPECT_TRUE(train_with({&a}).policy.parts.at(0).fields.contains("day0.mps"));
+}
+
+TEST(Split, HoldsBackRealInstancesAlone) {
+  std::vector<Instance> instances = numbered(32);
+  for (int i = 0; i < 24; ++i) instances[i].file = fmt::format("like_{}.mps", i);
+  EXPECT_EQ(split_instances(instances, true).confirm, (std::vector{28, 29, 30, 31}));
 }
 
 TEST_F(Trainer, RarelyKeepsNullCandidatesAndUsuallyKeepsAModestGain) {

@@ -5,8 +5,6 @@
 #include <numeric>
 #include <ranges>
 
-#include "io/io.hpp"
-
 namespace dejamip::memory {
 namespace {
 
@@ -54,9 +52,10 @@ std::vector<int> new_places(const Match& match, const Model& model) {
 
 }  // namespace
 
-bool Archivist::inherit(const Archive& earlier, const Model& reference) {
+void Archivist::inherit(const Archive& earlier) {
+  const Model& reference = readings_->reference();
   const std::optional<Match> found = match(earlier.layout, reference);
-  if (!found) return false;
+  if (!found) return;
   const std::size_t columns = reference.column_count(), features = earlier.features.size();
   heritage_ = {
       .solutions = std::vector(earlier.instances, std::vector<double>(columns, NAN)),
@@ -77,23 +76,6 @@ bool Archivist::inherit(const Archive& earlier, const Model& reference) {
     for (int i = 0; i < earlier.instances; ++i) heritage_.data[i][place] = earlier.datum(i, f);
   }
   std::ranges::sort(heritage_.features);
-  return true;
-}
-
-const Archivist::Reading* Archivist::read(const Instance& example) {
-  const auto [entry, fresh] = readings_.try_emplace(example.file);
-  if (fresh) {
-    try {
-      const Model model = read_model(example.file);
-      if (const std::optional<Match> found = match(layout_, model)) {
-        const std::vector<double> data = data_of(model, *found);
-        entry->second = Reading{found->columns, {data.begin(), data.end()}, matched_share(*found, model)};
-      }
-    } catch (const InputError&) {
-      return nullptr;  // The file has gone since it was screened; the other examples will do.
-    }
-  }
-  return entry->second ? &*entry->second : nullptr;
 }
 
 void Archivist::add_features(std::span<const std::vector<float>* const> data, Archive& archive) const {
@@ -103,7 +85,7 @@ void Archivist::add_features(std::span<const std::vector<float>* const> data, Ar
   // Inherited instances can be compared with today's on their own features alone.
   std::vector<std::size_t> varying = heritage_.features;
   if (varying.empty()) {
-    varying.resize(3 * (layout_.column_keys.size() + layout_.row_keys.size()));
+    varying.resize(3 * (readings_->layout().column_keys.size() + readings_->layout().row_keys.size()));
     std::iota(varying.begin(), varying.end(), 0);
   }
   std::erase_if(varying, [&](std::size_t place) {
@@ -130,7 +112,7 @@ void Archivist::add_features(std::span<const std::vector<float>* const> data, Ar
 std::vector<double> Archivist::mean_pseudocosts(Examples examples) {
   std::vector<double> table;
   const auto add = [&](std::size_t k, const Pseudocost& seen) {
-    table.resize(4 * layout_.column_keys.size());
+    table.resize(4 * readings_->layout().column_keys.size());
     for (const auto& [side, value, count] :
          {std::tuple{0, seen.down, seen.down_count}, {1, seen.up, seen.up_count}}) {
       const double weight = std::min(count, most_observations);
@@ -141,10 +123,10 @@ std::vector<double> Archivist::mean_pseudocosts(Examples examples) {
   };
   for (std::size_t k = 0; k < heritage_.pseudocosts.size(); ++k) add(k, heritage_.pseudocosts[k]);
   for (const Instance* example : examples) {
-    const Reading* reading = example->pseudocosts.empty() ? nullptr : read(*example);
+    const Reading* reading = example->pseudocosts.empty() ? nullptr : readings_->read(*example);
     if (reading == nullptr) continue;
-    for (std::size_t k = 0; k < reading->columns.size(); ++k)
-      if (const int j = reading->columns[k]; j != Match::absent && j < example->pseudocosts.size())
+    for (std::size_t k = 0; k < reading->match.columns.size(); ++k)
+      if (const int j = reading->match.columns[k]; j != Match::absent && j < example->pseudocosts.size())
         add(k, example->pseudocosts[j]);
   }
   for (std::size_t k = 0; k < table.size(); ++k)
@@ -153,7 +135,7 @@ std::vector<double> Archivist::mean_pseudocosts(Examples examples) {
 }
 
 Part Archivist::fit(Examples examples, const Variant& variant) {
-  Archive archive{.layout = layout_,
+  Archive archive{.layout = readings_->layout(),
                   .starts = variant.starts,
                   .neighbourhood_nodes = variant.neighbourhood_nodes,
                   .least_share = heritage_.least_share};
@@ -165,11 +147,11 @@ Part Archivist::fit(Examples examples, const Variant& variant) {
   std::vector<const std::vector<float>*> data;
   for (const Instance* example : examples | std::views::reverse) {
     if (data.size() == room) break;
-    const Reading* reading = example->solution.empty() ? nullptr : read(*example);
+    const Reading* reading = example->solution.empty() ? nullptr : readings_->read(*example);
     if (reading == nullptr) continue;
     data.push_back(&reading->data);
     archive.least_share = std::min(archive.least_share, reading->share);
-    for (const int j : reading->columns)
+    for (const int j : reading->match.columns)
       archive.solutions.push_back(j == Match::absent || j >= example->solution.size() ? NAN
                                                                                       : example->solution[j]);
   }

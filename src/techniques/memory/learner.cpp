@@ -4,8 +4,6 @@
 #include <array>
 #include <ranges>
 
-#include "io/io.hpp"
-
 namespace dejamip {
 namespace {
 
@@ -21,26 +19,13 @@ constexpr std::array<Variant, 7> variants{{{starts, many_nodes, false},
                                            {starts, 0, true},
                                            {starts, 0, false},
                                            {0, 0, true}}};
-constexpr int most_rounds = 2, most_compared = 4;
+constexpr int most_rounds = 2;
 
 }  // namespace
 
-std::shared_ptr<memory::Archivist> archivist_for(Examples examples) {
-  std::vector<Model> newer;
-  for (const Instance* example : examples | std::views::reverse | std::views::take(most_compared)) {
-    Model model = read_model(example->file);
-    for (const Model& other : newer)
-      if (other.integer_count() > 0 && related(other, model))
-        return std::make_shared<memory::Archivist>(other);
-    newer.push_back(std::move(model));
-  }
-  return nullptr;
-}
-
 bool MemoryLearner::has_something_to_offer(Examples examples) {
-  if (!archivist_ && excuse_.empty()) archivist_ = archivist_for(examples);
-  if (!archivist_) excuse_ = "the instances do not share their integer columns and their rows";
-  return archivist_ != nullptr;
+  if (!readings_->settle_layout(examples)) excuse_ = "the instances do not share their integer columns and their rows";
+  return excuse_.empty();
 }
 
 Candidate MemoryLearner::candidate(const Variant& variant) const {
@@ -57,12 +42,9 @@ Candidate MemoryLearner::candidate(const Variant& variant) const {
 
 Candidate MemoryLearner::inherit(const Part& earlier, const Evidence& evidence) {
   const auto archive = memory::Archive::from_part(earlier);
-  if (evidence.examples.empty()) return unchanged(earlier);
-  const Model newest = read_model(evidence.examples.back()->file);
-  archivist_ = std::make_shared<memory::Archivist>(newest);
-  // If the old solutions no longer fit the columns, the new examples start the archive afresh.
-  if (!archivist_->inherit(archive, newest)) archivist_ = nullptr;
   if (!has_something_to_offer(evidence.examples)) return unchanged(earlier);
+  // If the old solutions no longer fit the columns, the new examples start the archive afresh.
+  archivist_->inherit(archive);
   return candidate({archive.starts, archive.neighbourhood_nodes, !archive.pseudocosts.empty()});
 }
 

@@ -8,14 +8,14 @@
 
 namespace dejamip {
 
-/// In the layout of the newest example that is related to one of the few before it; null if there is none.
-[[nodiscard]] std::shared_ptr<memory::Archivist> archivist_for(Examples examples);
-
 /// Gathers good solutions of many instances with short solves, each starting from those found before, and
 /// races the ways to use them. If one wins, it gathers once more and races them again.
 class MemoryLearner final : public Learner {
  public:
+  explicit MemoryLearner(std::shared_ptr<Readings> readings) : readings_(std::move(readings)), archivist_(std::make_shared<memory::Archivist>(readings_)) {}
+
   [[nodiscard]] std::string_view name() const override { return memory_technique.name; }
+  [[nodiscard]] double weight(Goal) const override { return 2; }
   Candidate inherit(const Part& earlier, const Evidence& evidence) override;
   std::optional<Collection> collect(const Evidence& evidence) override;
   std::optional<Candidate> propose(const Evidence& evidence) override;
@@ -25,6 +25,7 @@ class MemoryLearner final : public Learner {
   bool has_something_to_offer(Examples examples);
   [[nodiscard]] Candidate candidate(const memory::Variant& variant) const;
 
+  std::shared_ptr<Readings> readings_;
   std::shared_ptr<memory::Archivist> archivist_;
   std::string excuse_;
   int round_ = 0;

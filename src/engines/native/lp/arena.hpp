@@ -62,7 +62,7 @@ class Arena {
 
   void advance(std::size_t lines) {
     constexpr std::size_t huge_page = 1 << 21;
-    const std::size_t least = chunks_.empty() ? 1 << 16 : 1 << 19;
+    const std::size_t least = chunks_.empty() ? 1 << 16 : 1 << 18;
     top_ = {chunks_.empty() ? 0 : top_.chunk + 1, 0};
     if (top_.chunk < chunks_.size() && chunks_[top_.chunk].size >= lines) return;
     chunks_.resize(top_.chunk);

@@ -1,7 +1,7 @@
 // A weighted local search after Feasibility Jump (Luteberget and Sartor 2023) and Local-MIP (Lin, Zou and Cai
 // 2024). Each step repairs one violated row by the best of its columns, and rows that stay violated grow
 // heavier. Once a solution is known, the objective must stay below it, and is repaired in the same way.
-#include "engines/native/primal/local_search.hpp"
+#include "engines/local_search.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,0 +1,22 @@
+#pragma once
+#include "nn/lesson.hpp"
+#include "train/learner.hpp"
+
+namespace dejamip {
+
+/// The width and rounds that keep a prediction on `model` within a few milliseconds.
+[[nodiscard]] nn::Shape shape_for(const Model& model, int column_features, int row_features, int outputs);
+
+/// Fits the lesson in about `seconds`, whatever its `steps`, or in half of that from a `start`. Gives a part
+/// that holds the network alone, or nothing at all for a lesson with no label and no start.
+[[nodiscard]] Part fit_network(nn::Lesson lesson, double seconds, const Deadline& interrupt);
+
+/// Adds to a lesson what one example teaches, given its model.
+using Teacher = std::function<void(const Instance&, const Model&, nn::Lesson&)>;
+
+/// Fits `lesson`'s network to the newest examples with solutions, as many as its time and a few hundred
+/// megabytes allow. `lesson` has no examples, and its `start`, if any, is for the first fit.
+[[nodiscard]] Study network_study(nn::Lesson lesson, std::function<Teacher(Examples)> teacher_of,
+                                  const Evidence& evidence);
+
+}  // namespace dejamip

@@ -1,0 +1,2 @@
+dejamip_test(primal USES techniques families)
+add_dependencies(primal_test dejamip-fit)
