@@ -67,7 +67,8 @@ int run_and_report(int argc, char** argv) {
 }  // namespace dejamip::cli
 
 int main(int argc, char** argv) {
-  // Thousands of sub-MIPs come and go in a solve. Memory that the system takes back costs a fault for each page.
+  // Thousands of sub-MIPs come and go in a solve. Memory that the system takes back costs a fault for each
+  // page.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
   const int code = dejamip::cli::run_and_report(argc, argv);

@@ -23,7 +23,8 @@ Part* baton(Course& course) {
 Part start_from(Instance instance, std::vector<double> solution) {
   instance.solution = std::move(solution);
   const std::array<const Instance*, 1> examples{&instance};
-  return memory::Archivist(std::make_shared<Readings>(read_model(instance.file))).fit(examples, {.starts = 1});
+  return memory::Archivist(std::make_shared<Readings>(read_model(instance.file)))
+      .fit(examples, {.starts = 1});
 }
 
 std::vector<std::vector<Run>> run_courses(const Workshop& workshop, std::vector<Course> courses,

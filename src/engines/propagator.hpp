@@ -15,9 +15,9 @@ class Propagator {
   explicit Propagator(const Model& model);
   ~Propagator();
 
-  /// Imposes the ranges in order, leaving out each that propagation refutes. Returns the bounds of the integer
-  /// columns that this has tightened. They may still admit no solution. The ranges are whole, and of integer
-  /// columns.
+  /// Imposes the ranges in order, leaving out each that propagation refutes. Returns the bounds of the
+  /// integer columns that this has tightened. They may still admit no solution. The ranges are whole, and of
+  /// integer columns.
   [[nodiscard]] std::vector<Range> impose(std::span<const Range> ranges, const Deadline& deadline) const;
 
  private:

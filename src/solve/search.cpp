@@ -19,8 +19,8 @@ Task after(const Task& task, const Search& earlier) {
   Task next = task;
   if (task.hooks.on_progress)
     next.hooks.on_progress = [&](const Progress& now) {
-      task.hooks.on_progress({std::max(now.bound, earlier.outcome.bound), now.nodes + earlier.outcome.nodes, now.explored,
- now.work > 0 ? now.work + earlier.outcome.work : 0});
+      task.hooks.on_progress({std::max(now.bound, earlier.outcome.bound), now.nodes + earlier.outcome.nodes,
+                              now.explored, now.work > 0 ? now.work + earlier.outcome.work : 0});
     };
   return next;
 }
@@ -34,6 +34,11 @@ Search merge(const Task& task, Search earlier, const Search& later) {
 }
 
 }  // namespace
+
+Task with_model(const Task& task, const Model& model, Incumbents& incumbents) {
+  return {model,       incumbents,   task.limits,        task.settings, task.hooks,
+          task.cutoff, task.threads, task.deterministic, task.seed,     task.strict};
+}
 
 Search run_on(const Engine& engine, const Task& task) {
   Search search{.engine = &engine};

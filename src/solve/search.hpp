@@ -22,6 +22,9 @@ struct Search {
 /// Runs the task on one engine, guarded against leaks. An engine that does not support the model gives up.
 [[nodiscard]] Search run_on(const Engine& engine, const Task& task);
 
+/// The same task on another model with the same columns.
+[[nodiscard]] Task with_model(const Task& task, const Model& model, Incumbents& incumbents);
+
 using Searcher = std::function<Search(const Task&)>;
 
 /// Each takes up an earlier search of the task, keeping its bound and counting its effort.

@@ -11,6 +11,7 @@
 #include "solve/monitor.hpp"
 #include "solve/planning.hpp"
 #include "solve/primal/advice.hpp"
+#include "solve/primal/cost_fixing.hpp"
 #include "solve/primal/improving_search.hpp"
 #include "solve/primal/lazy_search.hpp"
 #include "solve/repair.hpp"
@@ -70,7 +71,14 @@ std::vector<double> follow_advice(const Task& task, WorkingModel& working, const
 Search search_as_planned(const Task& task, WorkingModel& working, const SourcedPlan& sourced) {
   const Plan& plan = sourced.plan;
   const Searcher engines = [&](const Task& part) {
-    return fall_back(part, plan.engine == "auto" ? run_auto(part) : run_on(find_engine(plan.engine), part));
+    // Where advice has left a relaxation and a good solution, the engine need not start from the whole model.
+    const Relaxation relaxation = working.relaxation(Deadline(0));
+    const std::optional<Model> fixed =
+        relaxation.known()
+            ? fixed_by_reduced_costs(part.model, task.model, relaxation.duals, task.incumbents.objective())
+            : std::nullopt;
+    const Task rest = with_model(part, fixed ? *fixed : part.model, part.incumbents);
+    return fall_back(rest, plan.engine == "auto" ? run_auto(rest) : run_on(find_engine(plan.engine), rest));
   };
   const std::vector<double> expected = follow_advice(task, working, sourced);
   if (plan.primal.lazy.screened) {

@@ -1,7 +1,7 @@
 #include "techniques/learners.hpp"
 
-#include "techniques/heuristics/learner.hpp"
 #include "techniques/diving/learner.hpp"
+#include "techniques/heuristics/learner.hpp"
 #include "techniques/lazy_rows/learner.hpp"
 #include "techniques/lns/learner.hpp"
 #include "techniques/memory/learner.hpp"
@@ -15,12 +15,12 @@ std::vector<std::unique_ptr<Learner>> make_learners(Goal goal) {
   std::vector<std::unique_ptr<Learner>> learners;
   const auto readings = std::make_shared<Readings>();
   learners.push_back(std::make_unique<LazyRowsLearner>(readings));
-  learners.push_back(std::make_unique<LnsLearner>(readings));
   learners.push_back(std::make_unique<MemoryLearner>(readings));
   learners.push_back(std::make_unique<DivingLearner>(readings));
-  // The engine decides the time of a proof, and little of how soon good solutions come.
-  learners.insert(goal == Goal::proof ? learners.begin() + 1 : learners.end(),
-                  std::make_unique<SettingsLearner>(std::move(all)));
+  learners.push_back(std::make_unique<SettingsLearner>(std::move(all)));
+  // Where solves do not finish, it is what finds the solutions that the others learn from.
+  learners.insert(goal == Goal::primal ? learners.begin() + 1 : learners.end(),
+                  std::make_unique<LnsLearner>(readings));
   learners.push_back(std::make_unique<HeuristicsLearner>());
   return learners;
 }

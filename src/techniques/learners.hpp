@@ -6,7 +6,8 @@
 
 namespace dejamip {
 
-/// A fresh learner for every technique, cheapest lever first.
+/// A fresh learner for every technique, in the order of their turns. The probe has chosen an engine by then,
+/// and its knobs wait for the parts that change what it has to do.
 [[nodiscard]] std::vector<std::unique_ptr<Learner>> make_learners(Goal goal);
 
 }  // namespace dejamip

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "techniques/heuristics/heuristics.hpp"
 #include "techniques/diving/diving.hpp"
+#include "techniques/heuristics/heuristics.hpp"
 #include "techniques/lazy_rows/lazy_rows.hpp"
 #include "techniques/lns/lns.hpp"
 #include "techniques/memory/memory.hpp"
@@ -12,8 +12,8 @@
 namespace dejamip {
 
 std::span<const Technique> techniques() {
-  static constexpr std::array all{settings_technique, lazy_rows_technique, lns_technique, memory_technique,
-                                  diving_technique, heuristics_technique};
+  static constexpr std::array all{settings_technique, lazy_rows_technique, lns_technique,
+                                  memory_technique,   diving_technique,    heuristics_technique};
   return all;
 }
 

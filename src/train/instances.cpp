@@ -140,7 +140,8 @@ Screened screen(std::span<const fs::path> files, const Log& log,
                     ambiguous));
   std::optional<std::string> mixture = find_mixture(instances, summaries);
   // Synthetic instances come last here. They lie among the real ones, and would make the range look surer.
-  const auto real = std::ranges::count_if(instances, [](const Instance& one) { return !is_synthetic(one.file); });
+  const auto real =
+      std::ranges::count_if(instances, [](const Instance& one) { return !is_synthetic(one.file); });
   if (real > 0) summaries.resize(real);
   std::ranges::reverse(instances);
   return {std::move(instances), describe_family(summaries), std::move(mixture)};

@@ -38,7 +38,8 @@ struct Instance {
 };
 
 /// The given files, and the model files directly in the given folders, oldest first: in order of name, with
-/// numbers compared by value, but synthetic ones before all real ones. Throws InputError for a path that is missing or a folder with no model.
+/// numbers compared by value, but synthetic ones before all real ones. Throws InputError for a path that is
+/// missing or a folder with no model.
 [[nodiscard]] std::vector<std::filesystem::path> list_model_files(
     std::span<const std::filesystem::path> inputs);
 

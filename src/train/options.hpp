@@ -17,7 +17,8 @@ struct TrainOptions {
   Goal goal = Goal::proof;
   double time_limit = infinity;  ///< Of one solve.
   Conditions conditions;
-  std::vector<std::string> keep;  ///< Parts that go into the policy whether or not they win; see `part_named`.
+  std::vector<std::string>
+      keep;  ///< Parts that go into the policy whether or not they win; see `part_named`.
   /// If not, no instance is held back, and a candidate that is ahead after the last instance wins.
   bool confirm = true;
   /// The policy to go on from, if any. It is the one to beat, and each of its parts learns the new instances.
@@ -25,7 +26,9 @@ struct TrainOptions {
   Deadline interrupt;  ///< Is stopped once the user asks for that.
   Log log = [](std::string_view) {};
 
-  [[nodiscard]] bool keeps(std::string_view part) const { return std::ranges::count(keep, part, part_named) > 0; }
+  [[nodiscard]] bool keeps(std::string_view part) const {
+    return std::ranges::count(keep, part, part_named) > 0;
+  }
 };
 
 }  // namespace dejamip

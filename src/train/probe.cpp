@@ -57,10 +57,12 @@ std::vector<Entrant> run_rounds(Lab& lab, std::vector<Entrant> entrants, int ins
     for (const Entrant& entrant : entrants)
       if (entrant.learner != nullptr && entrant.score < infinity)
         entrant.learner->observe(entrant.label, gain(entrants.front().score, entrant.score));
-    // A family whose solutions are hard to find needs an engine that finds them before anything can be learned.
+    // A family whose solutions are hard to find needs an engine that finds them before anything can be
+    // learned.
     const Run* led = lab.find(entrants.front().contender, instance);
     const bool has_solution = led != nullptr && led->objective < infinity;
-    if (quickest < infinity || 2 * cap > (has_solution ? last_cap : lab.horizon()) || lab.now() >= until) return entrants;
+    if (quickest < infinity || 2 * cap > (has_solution ? last_cap : lab.horizon()) || lab.now() >= until)
+      return entrants;
     const double affordable = std::max<double>(lab.slots(), round_seconds / (2 * cap));
     if (!has_solution && led != nullptr) {
       keep_one_of_each_engine(lab, entrants, instance);

@@ -11,7 +11,7 @@ namespace dejamip {
 struct Reading {
   Match match;
   std::vector<float> data;  ///< As from `data_of`.
-  double share;  ///< As from `matched_share`.
+  double share;             ///< As from `matched_share`.
 };
 
 /// Reads each example's file once, for all the learners that match columns and rows across instances.
@@ -19,7 +19,8 @@ class Readings {
  public:
   Readings() = default;
   /// In the layout of `reference`.
-  explicit Readings(Model reference) : settled_(true), reference_(std::move(reference)), layout_(Layout::of(reference_)) {}
+  explicit Readings(Model reference)
+      : settled_(true), reference_(std::move(reference)), layout_(Layout::of(reference_)) {}
 
   /// Takes the layout of the newest example that is related to one of the few before it, or of the only
   /// example. Later calls change nothing. False if the examples share no layout.

@@ -32,12 +32,17 @@ Split Split::halved() const {
 
 Split split_instances(std::span<const Instance> instances, bool confirm) {
   const int total = instances.size();
-  const int real = std::ranges::count_if(instances, [](const Instance& one) { return !is_synthetic(one.file); });
-  const int most_held = real == 0 || real == total ? most_confirming : std::clamp(real / 2, 2, most_confirming);
+  const int real =
+      std::ranges::count_if(instances, [](const Instance& one) { return !is_synthetic(one.file); });
+  const int most_held =
+      real == 0 || real == total ? most_confirming : std::clamp(real / 2, 2, most_confirming);
   const int held_back = confirm ? std::clamp(total / 4, 2, most_held) : 0;
-  const bool numbered = real < total || std::ranges::all_of(instances, [](const Instance& instance) {
-    return instance.name().find_first_of("0123456789") != std::string::npos;
-  });
+  const bool numbered =
+      real < total || std::ranges::all_of(
+                          instances,
+                          [](const Instance& instance) {
+                            return instance.name().find_first_of("0123456789") != std::string::npos;
+                          });
   Split split{.fold = std::vector(total, Split::held_back)};
   for (int i = 0; i < total; ++i) {
     const bool confirms = numbered ? i >= total - held_back : spaced(i, held_back, total);

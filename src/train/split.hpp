@@ -24,9 +24,9 @@ struct Split {
 
 inline constexpr int fewest_instances = 5;
 
-/// Holds back a quarter if `confirm` is set: the newest, where every name has a number or some are synthetic, and
-/// then no more than half of the real ones. A large pool is
-/// divided between learning and selecting; in a small one, each instance does both and the folds rotate.
+/// Holds back a quarter if `confirm` is set: the newest, where every name has a number or some are synthetic,
+/// and then no more than half of the real ones. A large pool is divided between learning and selecting; in a
+/// small one, each instance does both and the folds rotate.
 [[nodiscard]] Split split_instances(std::span<const Instance> instances, bool confirm);
 
 }  // namespace dejamip

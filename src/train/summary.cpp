@@ -71,9 +71,10 @@ std::string closing_summary(const Training& training, const TrainOptions& option
   for (const auto& [part, kind, detail] : training.fates)
     text += fmt::format("  {:<12}{:<11}{}\n", part, to_string(kind), detail);
   if (confirmed(training))
-    return text + fmt::format("Speed-up:       {}\nWorst slowdown: {}\nPay-back:       {}\n",
-                              speed_up(*training.confirmation, options),
-                              worst_slowdown(*training.confirmation), pay_back(training));
+    return text +
+           fmt::format("Speed-up:       {}\nWorst slowdown: {}\n", speed_up(*training.confirmation, options),
+                       worst_slowdown(*training.confirmation)) +
+           (options.goal == Goal::proof ? fmt::format("Pay-back:       {}\n", pay_back(training)) : "");
 
   if (options.from && !training.confirmation)
     return text + "The older policy's parts have learned the new instances, which were too few to race on.\n";

@@ -79,7 +79,9 @@ class Trainer {
     const double pair = lab_.typical_seconds(best_) + lab_.typical_seconds(baseline_);
     // Where every run goes to its cap, more would take the time that finding good solutions needs.
     const bool capped = options_.goal == Goal::primal && !lab_.evidence(best_, {}).finishes;
-    const std::size_t instances = capped ? std::min(lab_.split().confirm.size(), most_capped_confirming * lab_.slots()) : lab_.split().confirm.size();
+    const std::size_t instances =
+        capped ? std::min(lab_.split().confirm.size(), most_capped_confirming * lab_.slots())
+               : lab_.split().confirm.size();
     const double needed = pair * (1 + 1.5 * instances / lab_.slots());
     return end_ - best_.study_seconds() -
            std::min(needed + closing_share * options_.budget, most_confirming_share * options_.budget);
@@ -118,7 +120,8 @@ class Trainer {
       if (!options_.keeps(name)) continue;
       const auto held = best_.parts.find(name);
       std::optional<Candidate> candidate = held != best_.parts.end() ? held->second : race.favourite(best_);
-      if (candidate && !candidate->study && std::ranges::count(options_.keep, std::string(name).append(network_suffix)) > 0)
+      if (candidate && !candidate->study &&
+          std::ranges::count(options_.keep, std::string(name).append(network_suffix)) > 0)
         candidate = race.learner().with_network(*std::move(candidate), lab_.evidence(best_, name));
       if (candidate) best_ = best_.with(name, *candidate);
     }

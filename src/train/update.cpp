@@ -45,15 +45,17 @@ std::vector<std::filesystem::path> unseen_files(std::vector<std::filesystem::pat
   const std::size_t given = files.size();
   std::erase_if(files, is_seen);
   if (files.empty()) throw InputError("the older policy has learned from every one of these files already");
-  if (files.size() < given) log(fmt::format("Leaving out {} files that the older policy has learned from", given - files.size()));
+  if (files.size() < given)
+    log(fmt::format("Leaving out {} files that the older policy has learned from", given - files.size()));
   return files;
 }
 
 void require_same_family(std::span<const Instance> instances, const Policy& older) {
   if (instances.empty()) return;
   if (const auto mismatch = family_mismatch(older.family, read_model(instances.back().file)))
-    throw InputError(fmt::format("{} is unlike the older policy's family, so train without --from: {} in training",
-                                 instances.back().file.string(), *mismatch));
+    throw InputError(
+        fmt::format("{} is unlike the older policy's family, so train without --from: {} in training",
+                    instances.back().file.string(), *mismatch));
 }
 
 }  // namespace dejamip

@@ -61,8 +61,8 @@ TEST_F(Training, ForThePrimalGoalWithNetworksAndThenFromThatPolicyWithOneMoreDay
   generate("knapsack", "2x14", 8, "history");
   fs::rename("history/knapsack_0008.mps", "today.mps");
   fs::rename("history/knapsack_0007.mps", "yesterday.mps");
-  const Exit first = run({"train", "history", "-o", "p.policy", "--budget", "8", "--goal", "primal", "--only", "diving,lns",
-                          "--keep", "diving.network,lns"});
+  const Exit first = run({"train", "history", "-o", "p.policy", "--budget", "8", "--goal", "primal", "--only",
+                          "diving,lns", "--keep", "diving.network,lns"});
   ASSERT_EQ(first.code, 0) << first.err;
   const Words update{"train", "history", "--from", "p.policy", "-o", "p.policy", "--budget", "8"};
   EXPECT_THAT(run(update).err, HasSubstr("every one of these files"));
@@ -78,12 +78,14 @@ TEST_F(Training, ForThePrimalGoalWithNetworksAndThenFromThatPolicyWithOneMoreDay
   EXPECT_NE(newer.parts[0], older.parts[0]);
 
   for (const char* without : {"memory", "diving.network"}) {
-    const Json solved = Json::parse(run({"solve", "today.mps", "--policy", "p.policy", "--json", "--without", without}).out);
+    const Json solved =
+        Json::parse(run({"solve", "today.mps", "--policy", "p.policy", "--json", "--without", without}).out);
     EXPECT_NEAR(solved["objective"], optimum("today.mps"), 1e-6);
     EXPECT_GT(solved["parts"][0]["calls"], 1);
   }
   generate("indset", "12", 1, "other");
-  EXPECT_THAT(run({"train", "other", "--from", "p.policy", "-o", "q.policy"}).err, HasSubstr("unlike the older policy"));
+  EXPECT_THAT(run({"train", "other", "--from", "p.policy", "-o", "q.policy"}).err,
+              HasSubstr("unlike the older policy"));
 }
 
 TEST_F(Training, GoesOnAfterAKillAndAnInterrupt) {

@@ -9,6 +9,7 @@
 #include "model/check.hpp"
 #include "solve/models.hpp"
 #include "solve/primal/advice.hpp"
+#include "solve/primal/cost_fixing.hpp"
 #include "solve/primal/improver.hpp"
 #include "solve/primal/improving_search.hpp"
 #include "solve/primal/lazy_search.hpp"
@@ -50,7 +51,8 @@ TEST(Propagator, KeepsEveryFixingOfAFeasiblePoint) {
   for (unsigned seed = 0; seed < 30; ++seed) {
     const Model model = random_model(seed, {.columns = 7, .rows = 4});
     Point last;
-    testing::for_each_feasible_point(model, [&](std::span<const double> x) { last.assign(x.begin(), x.end()); });
+    testing::for_each_feasible_point(model,
+                                     [&](std::span<const double> x) { last.assign(x.begin(), x.end()); });
     if (last.empty()) continue;
     ++points;
     std::vector<Range> fixings;
@@ -144,7 +146,8 @@ TEST(Improver, ReachesTheOptimumFromNothingAndRepeats) {
   const Model model = knapsack(3, 18);
   const auto improve = [&] {
     std::vector<double> objectives;
-    Incumbents found(model, 1, {}, [&](const Incumbents::Solution& best) { objectives.push_back(best.objective); });
+    Incumbents found(model, 1, {},
+                     [&](const Incumbents::Solution& best) { objectives.push_back(best.objective); });
     WorkingModel working(model, {});
     const Improvement advice{.share = 0.5, .work = 0.001};
     Improver improver({.model = model, .incumbents = found, .deterministic = true}, working, advice, {});
@@ -168,7 +171,10 @@ TEST(Improver, HandsItsSolutionsToEveryEngineWhileThatRuns) {
     WorkingModel working(model, {});
     int improvements = 0;
     Improvement advice{.share = 0.5, .work = 0.002, .meter = std::make_shared<Meter>()};
-    const Task task{.model = model, .incumbents = found, .limits = {.deadline = Deadline(60).or_when(enough)}, .deterministic = true};
+    const Task task{.model = model,
+                    .incumbents = found,
+                    .limits = {.deadline = Deadline(60).or_when(enough)},
+                    .deterministic = true};
     const Search search = search_and_improve(task, working, advice, {}, [&](Task own) {
       own.hooks.on_progress = [&, turn = own.hooks.on_progress](const Progress& progress) {
         const double before = found.objective();
@@ -180,8 +186,29 @@ TEST(Improver, HandsItsSolutionsToEveryEngineWhileThatRuns) {
     });
     EXPECT_GT(advice.meter->calls, 0);
     EXPECT_GT(search.outcome.nodes, 0);
-    if (engine != &native_engine()) EXPECT_GT(search.outcome.counts.at("incumbents taken"), 0);
+    if (engine != &native_engine()) {
+      EXPECT_GT(search.outcome.counts.at("incumbents taken"), 0);
+    }
   }
+}
+
+TEST(CostFixing, NoDualsCutOffASolutionThatIsGoodEnough) {
+  int tightened = 0;
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    const Model model = random_model(seed, {.columns = 7, .rows = 4});
+    const std::optional<double> optimum = optimum_by_enumeration(model);
+    if (!optimum) continue;
+    std::vector<double> duals = WorkingModel(model, {}).relaxation({}).duals;
+    if (seed % 2 == 1) duals[seed % duals.size()] += 0.3 - 0.01 * seed;
+    const double enough = *optimum + seed % 3;
+    const std::optional<Model> fixed = fixed_by_reduced_costs(model, model, duals, enough);
+    if (!fixed) continue;
+    ++tightened;
+    testing::for_each_feasible_point(model, [&](std::span<const double> x) {
+      EXPECT_TRUE(model.objective(x) > enough || worst_violation(*fixed, x).acceptable()) << seed;
+    });
+  }
+  EXPECT_GT(tightened, 15);
 }
 
 TEST(LazyRows, AnyChoiceOfRowsKeepsTheAnswerInEveryEngine) {
@@ -195,11 +222,14 @@ TEST(LazyRows, AnyChoiceOfRowsKeepsTheAnswerInEveryEngine) {
     WorkingModel working(model, lazy);
     Incumbents found(model);
     const Task task{.model = model, .incumbents = found, .limits = {.gap = {.relative = 0}}};
-    Search search = search_lazily(task, working, [&](const Task& part) { return run_on(*engines()[seed % 3], part); });
+    Search search =
+        search_lazily(task, working, [&](const Task& part) { return run_on(*engines()[seed % 3], part); });
     EXPECT_EQ(search.outcome.stop, Stop::finished);
     const std::optional<double> optimum = optimum_by_enumeration(model);
     ASSERT_EQ(found.best().has_value(), optimum.has_value());
-    if (optimum) EXPECT_NEAR(found.objective(), *optimum, 1e-6);
+    if (optimum) {
+      EXPECT_NEAR(found.objective(), *optimum, 1e-6);
+    }
     repeats += search.outcome.counts["lazy rounds"] > 1;
   }
   EXPECT_GT(repeats, 10);

@@ -41,9 +41,10 @@ TEST(Parts, RandomWeightsNeverChangeTheOptimum) {
     model.maximize = seed % 5 == 0;
     const diving::Variant variant{static_cast<diving::Style>(seed / 3 % 3), seed % 4 < 2, 0.001};
     const std::vector<double> once(model.row_count(), 1);
-    const Policy policy{{with_random_network(variant.to_part(), diving::lesson_for(model), seed),
-                         with_random_network(lns::to_part({.share = 0.8, .work = 0.0003}), lns::lesson_for(model), seed),
-                         lazy_rows::Forecast{seed % 3 == 0, 1, Layout::of(model), once, once}.to_part()}};
+    const Policy policy{
+        {with_random_network(variant.to_part(), diving::lesson_for(model), seed),
+         with_random_network(lns::to_part({.share = 0.8, .work = 0.0003}), lns::lesson_for(model), seed),
+         lazy_rows::Forecast{seed % 3 == 0, 1, Layout::of(model), once, once}.to_part()}};
     const SolveOptions options{.gap = 0,
                                .threads = seed % 7 == 0 ? 2 : 1,
                                .engine = std::string(engines()[seed % 3]->name),
@@ -51,7 +52,9 @@ TEST(Parts, RandomWeightsNeverChangeTheOptimum) {
     const Result result = solve(model, options, policy, techniques()).result;
     const std::optional<double> optimum = testing::optimum_by_enumeration(model);
     ASSERT_EQ(to_string(result.status), optimum ? "optimal" : "infeasible");
-    if (optimum) EXPECT_NEAR(*result.objective, *optimum, 1e-5);
+    if (optimum) {
+      EXPECT_NEAR(*result.objective, *optimum, 1e-5);
+    }
     EXPECT_THAT(result.warnings, ::testing::IsEmpty());
     for (const PartUsage& usage : result.parts) calls[usage.name] += usage.calls - 1;
   }
@@ -79,11 +82,12 @@ TEST(Graph, FeaturesKeepTheirMeaning) {
   const auto ln = [](double x) { return static_cast<float>(std::log(x)); };
   // The typical cost is 2, and the row is turned round: -0.6 x - 0.8 y <= -1.
   EXPECT_THAT(graph.by_row.value, ElementsAre(-0.6F, -0.8F));
-  EXPECT_THAT(graph.rows.values, Pointwise(FloatNear(1e-5), std::vector<float>{0, 0, -ln(2), ln(3), ln(6), 0.388057F, 0.5,
-                                                                             1, 0, ln(1.75), -ln(2)}));
+  EXPECT_THAT(graph.rows.values,
+              Pointwise(FloatNear(1e-5), std::vector<float>{0, 0, -ln(2), ln(3), ln(6), 0.388057F, 0.5, 1, 0,
+                                                            ln(1.75), -ln(2)}));
   EXPECT_THAT(std::vector(graph.columns.values.begin(), graph.columns.values.begin() + own_column_features),
-              Pointwise(FloatNear(1e-5), std::vector<float>{1, 1, 0, 0, 0, ln(2), -ln(3), -ln(2), ln(2), -0.3F, 0, 1, 0.25,
-                                                            0.5, 0, 0, 0}));
+              Pointwise(FloatNear(1e-5), std::vector<float>{1, 1, 0, 0, 0, ln(2), -ln(3), -ln(2), ln(2),
+                                                            -0.3F, 0, 1, 0.25, 0.5, 0, 0, 0}));
 }
 
 TEST(Diving, EnergyWeightsSpreadOverAFewGoodSolutionsAtAnyScale) {
@@ -109,10 +113,13 @@ TEST(Diving, BitsLeadBackToEveryValueOfAGeneralInteger) {
   const int bits = diving::bits_needed(model);
   EXPECT_EQ(bits, 4);
   for (int value = -3; value <= 9; ++value) {
-    const auto targets = diving::targets_of(model, std::vector<Pooled>{{0, {static_cast<float>(value), 5}}}, bits);
+    const auto targets =
+        diving::targets_of(model, std::vector<Pooled>{{0, {static_cast<float>(value), 5}}}, bits);
     nn::Matrix logits(3, bits + diving::coverages.size());
     for (int bit = 0; bit < bits; ++bit) logits(1, bit) = 20 * targets.values(1, bit) - 10;
-    const auto decoded = [&] { return diving::decode(model, logits, diving::Style::likeliest).neighbourhoods.at(0).ranges; };
+    const auto decoded = [&] {
+      return diving::decode(model, logits, diving::Style::likeliest).neighbourhoods.at(0).ranges;
+    };
     EXPECT_THAT(decoded(), ElementsAre(Range{1, 1.0 * value, 1.0 * value}));
     logits(1, 1) = 0;  // It stops at the first bit that it is unsure of.
     EXPECT_THAT(decoded(), ElementsAre(value <= 3 ? Range{1, -3, 3} : Range{1, 4, 9}));
@@ -166,7 +173,9 @@ class Learning : public testing::ScratchFiles {
     for (const auto& x : solved.result.solutions) instance.pool.push_back(pooled_form(model, x));
     examples.push_back(&instance);
   }
-  [[nodiscard]] Evidence evidence() const { return {.examples = examples, .options = {.budget = 50, .time_limit = 5}}; }
+  [[nodiscard]] Evidence evidence() const {
+    return {.examples = examples, .options = {.budget = 50, .time_limit = 5}};
+  }
   [[nodiscard]] Part fitted(const Candidate& candidate) const {
     Part part = candidate.fit(examples);
     if (candidate.study) part.tensors.merge(candidate.study->fit(examples, {}).tensors);
@@ -238,12 +247,14 @@ TEST(Lns, TheNetworkLearnsWhichColumnsTheExpertChanges) {
   nn::Lesson lesson = lns::lesson_for(pairs(0));
   for (unsigned seed = 0; seed < 8; ++seed) {
     const Model model = pairs(seed);
-    lns::teach(model, std::vector{pooled_form(model, point(model, 1)), pooled_form(model, point(model, 3 + seed % 3))}, {},
-               lesson);
+    lns::teach(
+        model,
+        std::vector{pooled_form(model, point(model, 1)), pooled_form(model, point(model, 3 + seed % 3))}, {},
+        lesson);
   }
   const Model unseen = pairs(100);
   const auto predict = lns::predictor(unseen, nn::load(fit_network(lesson, 1, {})).value());
-  const std::vector<double> chances = predict({}, std::vector{point(unseen, 6)});
+  const std::vector<double> chances = predict({}, std::vector(1, point(unseen, 6)));
   std::array<double, 2> sums{};
   for (int j = 0; j < 40; ++j) sums[j / 2 % 6 == 2] += chances[j];
   EXPECT_GT(sums[1] / 6, 4 * sums[0] / 34);
@@ -288,7 +299,8 @@ TEST(SelfTraining, UsesBothPartsOnAHardModelAndNeitherSpoilsAnEasyOne) {
   EXPECT_EQ(hard.objective(result.solutions.at(0)), result.objective);
   EXPECT_EQ(result.trace.back().objective, result.objective);
   EXPECT_TRUE(std::ranges::is_sorted(result.trace, {}, &TracePoint::objective));
-  EXPECT_THAT(result.parts, ElementsAre(::testing::Field(&PartUsage::name, "lns"), ::testing::Field(&PartUsage::name, "diving")));
+  EXPECT_THAT(result.parts, ElementsAre(::testing::Field(&PartUsage::name, "lns"),
+                                        ::testing::Field(&PartUsage::name, "diving")));
 
   const Model easy = testing::knapsack(0, 12);
   EXPECT_EQ(solve_self_trained(easy, {.gap = 0}, {}).objective, testing::optimum_by_enumeration(easy));

@@ -45,7 +45,8 @@ class Memory : public testing::ScratchFiles {
     return all;
   }
   Part fit(const memory::Variant& variant) const {
-    const Part part = memory::Archivist(std::make_shared<Readings>(read_model(past.back().file))).fit(examples(), variant);
+    const Part part =
+        memory::Archivist(std::make_shared<Readings>(read_model(past.back().file))).fit(examples(), variant);
     return Policy::decode(Policy{{part}}.encode(), "memory").parts.at(0);
   }
   Plan advice(const memory::Variant& variant, const Model& model) const {
@@ -126,7 +127,8 @@ TEST_F(Memory, HasNothingToOfferIndependentInstancesWhoseNamesRecur) {
   remember(choose(1), {});
   remember(choose(2), {0, 0, 1, 1}).settled = true;
   const auto series = examples();
-  EXPECT_EQ(MemoryLearner(std::make_shared<Readings>()).collect({series}).value().instances, std::vector{series[0]});
+  EXPECT_EQ(MemoryLearner(std::make_shared<Readings>()).collect({series}).value().instances,
+            std::vector{series[0]});
 }
 
 TEST_F(Memory, RandomRecollectionsNeverChangeTheOptimum) {

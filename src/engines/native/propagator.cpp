@@ -9,13 +9,14 @@ namespace {
 
 constexpr int most_attempts = 12;
 
-/// One pass over a list of ranges. A checkpoint copies the whole domain, so it takes few and replays from them.
+/// One pass over a list of ranges. A checkpoint copies the whole domain, so it takes few and replays from
+/// them.
 class Attempt {
  public:
   explicit Attempt(const Problem& problem) : domain_(problem, workspace_), top_(workspace_.arena.mark()) {}
 
-  /// Returns the place of a range that could neither hold nor fail to hold, if the pass ended at one. The domain
-  /// is then as it was before that range.
+  /// Returns the place of a range that could neither hold nor fail to hold, if the pass ended at one. The
+  /// domain is then as it was before that range.
   std::optional<std::size_t> run(std::span<const Range> ranges, const Deadline& deadline) {
     if (!domain_.propagate()) return std::nullopt;
     save();

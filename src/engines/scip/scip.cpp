@@ -151,9 +151,15 @@ class Search {
     } else if (SCIPgetStage(scip_) == SCIP_STAGE_SOLVING && !SCIPisInRestart(scip_)) {
       // An infinite bound is left to the final status, which tells an empty model from an unbounded one.
       if (const double bound = proven_bound(); std::isfinite(bound)) bound_ = bound;
-      if (task_.hooks.on_progress) task_.hooks.on_progress({bound_, SCIPgetNTotalNodes(scip_)});
+      report();
+    } else if (SCIPeventGetType(event) & SCIP_EVENTTYPE_PRESOLVEROUND) {
+      report();
     }
     if (task_.limits.deadline.stopped() || task_.limits.gap.closed(to_beat(task_), bound_)) interrupt();
+  }
+
+  void report() const {
+    if (task_.hooks.on_progress) task_.hooks.on_progress({bound_, SCIPgetNTotalNodes(scip_)});
   }
 
   void offer(SCIP_SOL* solution) {
@@ -164,6 +170,7 @@ class Search {
 
   SCIP_RESULT take_advice() {
     if (!observations_) observations_ = write_pseudocosts(scip_, problem_, task_.hooks.pseudocosts);
+    report();  // Rounds of cuts that do not move the bound raise no event.
     const double shared = task_.incumbents.objective();
     if (shared >= std::min(cutoff_, taken_) || !SCIPisRelLT(scip_, shared, SCIPgetPrimalbound(scip_)))
       return SCIP_DIDNOTRUN;

@@ -149,17 +149,19 @@ bool AdviceFollower::search_within(const Task& parent, SubMip sub_mip) {
   return searched.exhausted;
 }
 
-/// Once one is too large for its work, so are those after it. They are tried only for want of any solution.
+/// Once one is too large for its work, or half of that has gone by with no gain, those after it are tried
+/// only for want of any solution.
 void AdviceFollower::search_in_turn(std::span<const Neighbourhood> neighbourhoods, const Diver& diver) {
   std::atomic<std::size_t> next = 0;
+  std::atomic<double> left_at_gain = work_left_.load();
   const auto take_turns = [&] {
     for (std::size_t k = next++; k < neighbourhoods.size(); k = next++) {
       if (diver.meter) ++diver.meter->calls;
+      const double before = task_.incumbents.objective();
       const bool done = search(neighbourhoods[k], diver.work);
-      if (getenv("TRACE"))
-        fprintf(stderr, "dive %zu: %zu ranges done %d obj %.8g t %.3f\n", k, neighbourhoods[k].ranges.size(),
-                done, task_.incumbents.objective(), task_.limits.deadline.elapsed());
-      if (!done && task_.incumbents.objective() < infinity) next = neighbourhoods.size();
+      if (!task_.limits.gap.closed(before, task_.incumbents.objective())) left_at_gain = work_left_.load();
+      if ((!done || left_at_gain - work_left_ > diver.work / 2) && task_.incumbents.objective() < infinity)
+        next = neighbourhoods.size();
     }
   };
   std::vector<std::future<void>> others;

@@ -22,7 +22,8 @@ class AdviceFollower {
   /// Looks for a solution that keeps as many of an infeasible start's integers as it can. True if it finds
   /// one.
   bool mend_start(std::span<const double> start);
-  /// Ranges that are not whole, or not of integer columns, are left out. True if nothing better is left in it.
+  /// Ranges that are not whole, or not of integer columns, are left out. True if nothing better is left in
+  /// it.
   bool search(const Neighbourhood& neighbourhood, double work = infinity);
   /// Searches what the diver proposes, on the task's threads. Returns its last guess at a solution.
   std::vector<double> dive(const Diver& diver);

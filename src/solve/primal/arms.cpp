@@ -86,7 +86,8 @@ SubMip grow(Scene& scene, std::span<const int> candidates, double size) {
     std::swap(frontier[done], remoteness(one) <= remoteness(other) ? one : other);
     const std::span<const Entry> row = model.rows[frontier[done++]];
     const std::size_t start = below(scene, row.size());
-    for (std::size_t k = 0; k < row.size() && selection.wanted() > 0; ++k) reach(row[(start + k) % row.size()].index);
+    for (std::size_t k = 0; k < row.size() && selection.wanted() > 0; ++k)
+      reach(row[(start + k) % row.size()].index);
   }
   return selection.sub_mip();
 }
@@ -102,7 +103,9 @@ SubMip random_rows(Scene& scene, double size) {
     const int j = scene.open_integers[below(scene, scene.open_integers.size())];
     selection.set_free(j);
     if (scene.columns[j].empty()) continue;
-    const auto any_row = [&] { return scene.model.rows[scene.columns[j][below(scene, scene.columns[j].size())].index]; };
+    const auto any_row = [&] {
+      return scene.model.rows[scene.columns[j][below(scene, scene.columns[j].size())].index];
+    };
     const std::span<const Entry> one = any_row(), other = any_row();
     for (const Entry& entry : one.size() <= other.size() ? one : other)
       if (selection.wanted() > 0) selection.set_free(entry.index);
@@ -143,7 +146,8 @@ SubMip cheap_columns(Scene& scene, double size) {
   double mean = 1e-9;
   for (const int j : scene.open_integers) mean += std::abs(lp.reduced_costs[j]) / scene.open_integers.size();
   return draw(scene, scene.open_integers, size, [&](int j) {
-    const double price = std::abs(lp.x[j] - scene.incumbent()[j]) > 0.1 ? 0 : std::abs(lp.reduced_costs[j]) / mean;
+    const double price =
+        std::abs(lp.x[j] - scene.incumbent()[j]) > 0.1 ? 0 : std::abs(lp.reduced_costs[j]) / mean;
     return 1 / std::pow(0.1 + price, 3);
   });
 }
@@ -170,7 +174,9 @@ constexpr std::array<Arm, 16> all_arms{{
     {"connected in use", Needs::nothing,
      [](Scene& scene, double size) { return grow(scene, integers_in_use(scene), size); }},
     {"random in use", Needs::nothing,
-     [](Scene& scene, double size) { return draw(scene, integers_in_use(scene), size, [](int) { return 1.0; }); }},
+     [](Scene& scene, double size) {
+       return draw(scene, integers_in_use(scene), size, [](int) { return 1.0; });
+     }},
     {"random", Needs::nothing, random_columns},
     {"rows", Needs::nothing, random_rows},
     {"segments", Needs::nothing, segments},

@@ -26,7 +26,16 @@ struct Scene {
 
 /// One way of choosing a neighbourhood of the incumbent.
 struct Arm {
-  enum class Needs { nothing, continuous_columns, binaries, plain_model, relaxation, solutions, dive, network };
+  enum class Needs {
+    nothing,
+    continuous_columns,
+    binaries,
+    plain_model,
+    relaxation,
+    solutions,
+    dive,
+    network
+  };
 
   std::string_view name;
   Needs needs;

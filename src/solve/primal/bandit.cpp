@@ -46,7 +46,7 @@ void Bandit::observe(int arm, double seconds, double rise, bool exhausted) {
   double gain = 0;
   if (rise > 0) {
     typical_rise_ = typical_rise_ == 0 ? rise : std::pow(typical_rise_, 0.75) * std::pow(rise, 0.25);
-    gain = std::clamp(std::sqrt(rise / typical_rise_), 0.05, 3.0);
+    gain = std::clamp(std::pow(rise / typical_rise_, 0.8), 0.03, 10.0);
   }
   seconds_ += seconds;
   const double kept = std::exp(-3 * seconds / (seconds_ + 20 * unit_));

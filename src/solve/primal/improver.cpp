@@ -26,14 +26,16 @@ Improver::Improver(const Task& task, WorkingModel& working, const Improvement& a
       scene_(*first_model_, task.seed),
       bandit_(advice.past, advice.work),
       plain_(task.model.is_plain()),
-      has_binaries_(std::ranges::any_of(scene_.open_integers, [&](int j) { return task.model.is_binary(j); })) {
+      has_binaries_(
+          std::ranges::any_of(scene_.open_integers, [&](int j) { return task.model.is_binary(j); })) {
   // One step gains far less than the whole search has to.
   task_.limits.gap.relative /= 10;
   if (expected.size() == task.model.column_count() &&
       std::ranges::all_of(expected, [](double value) { return std::isfinite(value); }))
     scene_.expected = std::move(expected);
   // Local branching searches the whole model, and seldom repays that except as a teacher.
-    bandit_.favour(std::ranges::find(arms(), local_branching_arm, &Arm::name) - arms().begin(), advice.demonstrates ? 10 : 0.2);
+  bandit_.favour(std::ranges::find(arms(), local_branching_arm, &Arm::name) - arms().begin(),
+                 advice.demonstrates ? 10 : 0.2);
 }
 
 void Improver::catch_up() {
@@ -103,7 +105,8 @@ Searched Improver::go_sideways(const Task& task, const SubMip& sub_mip) {
   const Searched searched = search_sub_mip(blind, sub_mip);
   ++sideways_tries_;
   std::optional<Incumbents::Solution> best = found.best();
-  if (!best || best->objective > objective_ + 1e-9 * std::abs(objective_) || !task.incumbents.offer(best->x)) return searched;
+  if (!best || best->objective > objective_ + 1e-9 * std::abs(objective_) || !task.incumbents.offer(best->x))
+    return searched;
   if (std::ranges::any_of(scene_.open_integers, [&](int j) { return best->x[j] != scene_.incumbent()[j]; }) &&
       task.incumbents.objective() >= objective_) {
     ++sideways_moves_;
@@ -118,14 +121,15 @@ Searched Improver::search(const Arm& arm, double size, double work) {
   task.seed = static_cast<unsigned>(scene_.random());
   if (arm.choose == nullptr) {
     const double cutoff = objective_ - task.limits.gap.allowance(objective_);
-    const auto found = native::local_search(*model, scene_.incumbent(), cutoff, work / 3 * entries_per_work, task.seed);
+    const auto found =
+        native::local_search(*model, scene_.incumbent(), cutoff, work / 3 * entries_per_work, task.seed);
     if (found.x) task.incumbents.offer(*found.x);
     return {.work = work_per_node(*model) + found.operations / entries_per_work};
   }
   SubMip sub_mip = arm.choose(scene_, size);
   sub_mip.work = arm.for_peer ? peer_work_factor * work : work;
   sub_mip.brief = true;
-  sub_mip.for_peer = arm.for_peer;
+  sub_mip.most_native_rows = arm.for_peer ? 0 : most_native_rows_;
   if (should_go_sideways()) return go_sideways(task, sub_mip);
   sub_mip.guide = scene_.incumbent();
   return search_sub_mip(task, sub_mip);
@@ -133,7 +137,8 @@ Searched Improver::search(const Arm& arm, double size, double work) {
 
 bool Improver::step() {
   catch_up();
-  if (scene_.solutions.empty() || scene_.open_integers.empty() || task_.limits.deadline.expired()) return false;
+  if (scene_.solutions.empty() || scene_.open_integers.empty() || task_.limits.deadline.expired())
+    return false;
   const Metered metered(advice_.meter);
   std::vector<int> usable;
   for (int arm = 0; arm < arms().size(); ++arm)
@@ -148,9 +153,13 @@ bool Improver::step() {
   const Searched searched = search(arms()[arm], bandit_.size(arm), work);
   const double time = task_.deterministic ? searched.work : clock.elapsed();
   const double rise = objective_ - task_.incumbents.objective();
-  if (getenv("TRACE") && (rise > 0 || *getenv("TRACE") == '2')) fprintf(stderr, "%.3f %-26s size %.3f work %.3f/%.3f time %.3f done %d obj %.8g side %d/%d\n", task_.limits.deadline.elapsed(), arms()[arm].name.data(), bandit_.size(arm), searched.work, work, time, searched.exhausted, task_.incumbents.objective(), sideways_moves_, sideways_tries_);
   spent_ += time;
-  bandit_.observe(arm, time, rise > task_.limits.gap.allowance(objective_) / 10 ? rise : 0, searched.exhausted);
+  // With so few integers free, it is the LP that was too much for a dense inverse.
+  if (searched.rows_if_stuck >= fewest_rows_for_peer && bandit_.size(arm) < 0.07 &&
+      arms()[arm].name != local_branching_arm)
+    most_native_rows_ = searched.rows_if_stuck * 9 / 10;
+  bandit_.observe(arm, time, rise > task_.limits.gap.allowance(objective_) / 10 ? rise : 0,
+                  searched.exhausted);
   catch_up();
   return true;
 }

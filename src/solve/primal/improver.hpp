@@ -37,6 +37,7 @@ class Improver {
   bool plain_, has_binaries_;
   double objective_ = infinity, spent_ = 0, spent_at_last_gain_ = 0;
   double next_lp_attempt_ = 0;
+  std::int64_t most_native_rows_ = unlimited;
   int sideways_tries_ = 0, sideways_moves_ = 0;
 };
 

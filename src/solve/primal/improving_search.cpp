@@ -11,6 +11,8 @@ namespace {
 
 /// A step that improves the objective by this share, or more, earns some more steps.
 constexpr double notable_rise = 0.003, steps_earned = 3;
+/// After this many steps in a row with no gain, what is left of the head start and the earnings lapses.
+constexpr int patience = 30;
 
 /// Gives the improver its turns. It may spend its share of the time, a head start, and what its gains earn.
 class Turns {
@@ -33,6 +35,8 @@ class Turns {
       if (task_.limits.gap.closed(before, progress.bound) || !improver_.step()) break;
       const double rise = (before - task_.incumbents.objective()) / (1e-9 + std::abs(before));
       earned_ += steps_earned * work_ * std::min(1.0, rise / notable_rise);
+      fruitless_ = rise > 0 ? 0 : fruitless_ + 1;
+      if (fruitless_ == patience) earned_ = std::min(earned_, improver_.spent());
     }
     improving_ += turn.elapsed();
   }
@@ -43,6 +47,7 @@ class Turns {
   double odds_, work_, earned_;
   Deadline clock_;
   double improving_ = 0, searched_without_solution_ = 0;
+  int fruitless_ = 0;
 };
 
 Search take_turns(Task task, WorkingModel& working, const Improvement& advice,

@@ -12,7 +12,8 @@ constexpr double least_grace = 0.2;
 /// One search of `model`, whose incumbents follow those of `whole` and are offered to them.
 Search run_round(const Task& whole, const Model& model, WorkingModel& working, const Searcher& search) {
   const Deadline clock;
-  // A false incumbent prunes what the whole needs. It gets as long as it took to find, to be beaten by a true one.
+  // A false incumbent prunes what the whole needs. It gets as long as it took to find, to be beaten by a true
+  // one.
   std::atomic<double> grace_end = infinity;
   std::atomic<bool> misled = false;
   const auto pass_on = [&](const Incumbents::Solution& solution) {
@@ -27,8 +28,7 @@ Search run_round(const Task& whole, const Model& model, WorkingModel& working, c
   };
   catch_up();
 
-  Task task{model,         found,         whole.limits,        whole.settings, whole.hooks,
-            whole.cutoff, whole.threads, whole.deterministic, whole.seed};
+  Task task = with_model(whole, model, found);
   task.limits.deadline = whole.limits.deadline.or_when(misled);
   task.hooks.on_progress = [&](const Progress& progress) {
     if (whole.hooks.on_progress) whole.hooks.on_progress(progress);
@@ -53,7 +53,8 @@ Search search_lazily(const Task& task, WorkingModel& working, const Searcher& se
     so_far = continue_with([&](const Task& whole) { return run_round(whole, *model, working, search); }, task,
                            std::move(so_far));
     ++so_far.outcome.counts["lazy rounds"];
-    if (so_far.conclusive() || so_far.outcome.stop == Stop::memory || task.limits.deadline.expired()) return so_far;
+    if (so_far.conclusive() || so_far.outcome.stop == Stop::memory || task.limits.deadline.expired())
+      return so_far;
     if (round == most_rounds || working.current() == model) working.admit_all();
     model = working.current();
   }

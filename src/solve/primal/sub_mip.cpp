@@ -12,22 +12,27 @@ constexpr double nodes_per_root = 200;
 /// Presolve and the first LP take about this much, and come on top of a sub-MIP's work.
 constexpr double setup_per_nonzero = 3e-6;
 
-Outcome run_engines(Task& task, const SubMip& sub_mip, double& spent) {
+Outcome run_engines(Task& task, const SubMip& sub_mip, Searched& searched) {
   const double price = work_per_node(task.model);
   const double work = sub_mip.work + setup_per_nonzero * task.model.rows.nonzeros();
   Outcome outcome;
   for (const Engine* engine : {&native_engine(), &highs_engine(), &scip_engine()}) {
     const bool counts_work = engine == &native_engine();
-    if (outcome.stop != Stop::gave_up || !engine->supports(task.model) || (counts_work && sub_mip.for_peer)) continue;
+    if (outcome.stop != Stop::gave_up || !engine->supports(task.model) ||
+        (counts_work && task.model.row_count() > sub_mip.most_native_rows))
+      continue;
     if (sub_mip.brief) task.settings = {{"reliability", "1"}};
     task.limits.work = work;
     task.limits.nodes = sub_mip.nodes;
     if (!counts_work) {
-      task.limits.nodes = static_cast<std::int64_t>(std::min(1.0 * sub_mip.nodes, std::min(1 + work / price, 1e15)));
+      task.limits.nodes =
+          static_cast<std::int64_t>(std::min(1.0 * sub_mip.nodes, std::min(1 + work / price, 1e15)));
       if (!task.deterministic) task.limits.deadline = task.limits.deadline.within(2 * task.limits.work);
     }
     outcome = engine->run(task);
-    spent += counts_work ? outcome.work : price * (nodes_per_root + outcome.nodes);
+    searched.work += counts_work ? outcome.work : price * (nodes_per_root + outcome.nodes);
+    if (counts_work && outcome.stop == Stop::limit && outcome.nodes == 0)
+      searched.rows_if_stuck = task.model.row_count();
     // A dense inverse that cannot finish the first LP is the wrong tool.
     if (counts_work && !sub_mip.brief && outcome.stop == Stop::limit && outcome.bound == -infinity &&
         !task.limits.deadline.expired())
@@ -52,13 +57,15 @@ Searched search_sub_mip(const Task& parent, const SubMip& sub_mip) {
     }
     part.add_row(distance, sub_mip.radius - ones);
   }
-  double spent = 0;
+  Searched searched{.work = work_per_node(parent.model)};
   const auto run = [&](Task& task) {
     if (!sub_mip.guide.empty()) task.incumbents.offer(part.project(sub_mip.guide));
-    return run_engines(task, sub_mip, spent);
+    return run_engines(task, sub_mip, searched);
   };
-  const Outcome outcome = part.search(parent, run, repair_by_completing(part.model(), parent.limits.deadline));
-  return {outcome.stop == Stop::finished, spent + work_per_node(parent.model)};
+  const Outcome outcome =
+      part.search(parent, run, repair_by_completing(part.model(), parent.limits.deadline));
+  searched.exhausted = outcome.stop == Stop::finished;
+  return searched;
 }
 
 }  // namespace dejamip

@@ -16,13 +16,15 @@ struct SubMip {
   double work = infinity;
   /// For one of many small searches: it spends less on strong branching.
   bool brief = false;
-  bool for_peer = false;  ///< Skips the native engine.
+  /// With more rows than this left, it skips the native engine.
+  std::int64_t most_native_rows = unlimited;
   std::span<const double> guide;  ///< A solution that lies in it, if one is known.
 };
 
 struct Searched {
   bool exhausted = false;  ///< Nothing in it beats the parent's incumbent now.
   double work = 0;
+  int rows_if_stuck = 0;  ///< Its rows, if the native engine did not get past its root.
 };
 
 /// Searches with the native engine, and with a peer where that cannot. Offers solutions to `parent`, which

@@ -31,7 +31,8 @@ constexpr int fewest_examples = 3;
 constexpr int most_losses = 5;
 
 double usual_work(const Evidence& evidence) {
-  return std::clamp(evidence.finishes ? evidence.typical_seconds / 20 : evidence.options.time_limit / 150,
+  return std::clamp(evidence.options.goal == Goal::proof ? evidence.typical_seconds / 25
+                                                         : evidence.options.time_limit / 150,
                     0.002, 0.5);
 }
 
@@ -98,7 +99,10 @@ std::optional<Collection> DivingLearner::collect(const Evidence& evidence) {
   if (std::exchange(collected_, true)) return std::nullopt;
   shares_layout_ = readings_->settle_layout(evidence.examples);
   if (readings_->reference().integer_count() == 0) return std::nullopt;
+  // Where the goal is a proof, rounding may be all that it takes, and it costs no fit.
+  rounding_first_ = evidence.options.goal == Goal::proof;
   Collection collection;
+  if (rounding_first_) collection.helper = candidate({.work = usual_work(evidence)}, false, evidence);
   for (const Instance* example : evidence.examples | std::views::reverse)
     if (!example->relaxation.known() || !example->settled) collection.instances.push_back(example);
   return collection;
@@ -114,7 +118,9 @@ std::optional<Candidate> DivingLearner::propose(const Evidence& evidence) {
                            return !example->pool.empty();
                          }) >= fewest_examples;
   while (proposed_ < ideas.size() && losses_ < most_losses) {
-    auto [with_network, variant] = ideas[proposed_++];
+    const std::size_t place = rounding_first_ && proposed_ < 3 ? (proposed_ + 2) % 3 : proposed_;
+    ++proposed_;
+    auto [with_network, variant] = ideas[place];
     variant.work *= usual_work(evidence);
     if (teachable || !with_network) return candidate(variant, with_network, evidence);
   }

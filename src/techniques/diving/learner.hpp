@@ -13,7 +13,7 @@ class DivingLearner final : public Learner {
   explicit DivingLearner(std::shared_ptr<Readings> readings) : readings_(std::move(readings)) {}
 
   [[nodiscard]] std::string_view name() const override { return diving_technique.name; }
-  [[nodiscard]] double weight(Goal goal) const override { return goal == Goal::primal ? 5 : 2; }
+  [[nodiscard]] double weight(Goal goal) const override { return goal == Goal::primal ? 5 : 3; }
   Candidate inherit(const Part& earlier, const Evidence& evidence) override;
   std::optional<Collection> collect(const Evidence& evidence) override;
   std::optional<Candidate> propose(const Evidence& evidence) override;
@@ -27,7 +27,7 @@ class DivingLearner final : public Learner {
   [[nodiscard]] std::optional<diving::Priors> priors_of(Examples examples);
 
   std::shared_ptr<Readings> readings_;
-  bool shares_layout_ = false, collected_ = false;
+  bool shares_layout_ = false, collected_ = false, rounding_first_ = false;
   std::optional<diving::Priors> inherited_priors_;
   std::optional<nn::Network> inherited_network_;
   /// By instance: the objective of its best solution, and the first bits of its targets at that time.

@@ -118,9 +118,8 @@ std::optional<Priors> Priors::load(const Part& part) {
   require_readable(priors.ones_.size() == columns && priors.counts_.size() == columns &&
                    varying.size() % 4 == 0);
   for (std::size_t k = 0; k < varying.size(); k += 4) {
-    require_readable(
-        varying[k] >= 0 && varying[k] < priors.moments_.size() && varying[k + 1] >= 1 &&
-        std::ranges::all_of(varying.subspan(k, 4), [](double x) { return std::abs(x) < 1e38; }));
+    require_readable(varying[k] >= 0 && varying[k] < priors.moments_.size() && varying[k + 1] >= 1 &&
+                     std::ranges::all_of(varying.subspan(k, 4), [](double x) { return std::abs(x) < 1e38; }));
     priors.moments_[static_cast<std::size_t>(varying[k])] = {static_cast<float>(varying[k + 1]),
                                                              static_cast<float>(varying[k + 2]),
                                                              static_cast<float>(varying[k + 3])};

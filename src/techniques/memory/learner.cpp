@@ -24,7 +24,8 @@ constexpr int most_rounds = 2;
 }  // namespace
 
 bool MemoryLearner::has_something_to_offer(Examples examples) {
-  if (!readings_->settle_layout(examples)) excuse_ = "the instances do not share their integer columns and their rows";
+  if (!readings_->settle_layout(examples))
+    excuse_ = "the instances do not share their integer columns and their rows";
   return excuse_.empty();
 }
 

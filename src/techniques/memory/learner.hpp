@@ -12,7 +12,8 @@ namespace dejamip {
 /// races the ways to use them. If one wins, it gathers once more and races them again.
 class MemoryLearner final : public Learner {
  public:
-  explicit MemoryLearner(std::shared_ptr<Readings> readings) : readings_(std::move(readings)), archivist_(std::make_shared<memory::Archivist>(readings_)) {}
+  explicit MemoryLearner(std::shared_ptr<Readings> readings)
+      : readings_(std::move(readings)), archivist_(std::make_shared<memory::Archivist>(readings_)) {}
 
   [[nodiscard]] std::string_view name() const override { return memory_technique.name; }
   [[nodiscard]] double weight(Goal) const override { return 2; }

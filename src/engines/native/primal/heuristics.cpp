@@ -1,7 +1,7 @@
 #include "engines/native/primal/heuristics.hpp"
 
-#include "engines/native/native.hpp"
 #include "engines/local_search.hpp"
+#include "engines/native/native.hpp"
 #include "engines/native/tree/search.hpp"
 
 namespace dejamip::native {
