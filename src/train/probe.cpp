@@ -69,6 +69,9 @@ std::vector<Entrant> run_rounds(Lab& lab, std::vector<Entrant> entrants, int ins
     } else if (affordable < entrants.size()) {
       entrants.resize(static_cast<std::size_t>(affordable));
     }
+    // The untrained solve changes engines as it goes, so a slow start says little of it.
+    if (std::ranges::count(entrants, nullptr, &Entrant::learner) == 0)
+      entrants.insert(entrants.begin(), Entrant{});
   }
 }
 
