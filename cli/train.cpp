@@ -125,8 +125,12 @@ int run(const Arguments& arguments) {
   for (const auto& learner : all)
     if (std::ranges::count(learners, learner.get()) == 0)
       training.fates.push_back({std::string(learner->name()), Fate::Kind::not_tried, "left out, as asked"});
-  training.policy.family = std::move(family);
-  note_as_seen(instances, options.from ? &*options.from : nullptr, training.policy);
+  if (options.from && training.confirmation && !training.confirmation->won) {
+    training.policy.family = options.from->family;  // Its parts have not learned these instances.
+  } else {
+    training.policy.family = std::move(family);
+    note_as_seen(instances, options.from ? &*options.from : nullptr, training.policy);
+  }
   training.policy.measured = measurements(training, options);
   training.policy.save(arguments.output);
   fmt::print("{}Wrote {}\n", closing_summary(training, options), arguments.output);

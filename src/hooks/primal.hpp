@@ -49,8 +49,10 @@ struct Improvement {
   ArmRecords past;   ///< In other solves of the family.
   /// One more arm, if set: from the latest solutions, newest first, each column's chance of having to change.
   std::function<std::vector<double>(const Relaxation&, std::span<const std::vector<double>>)> predict;
-  /// Gives local branching a large part of the time, so that the solutions found show what it would do.
+  /// Gives local branching a large part of the time.
   bool demonstrates = false;
+  /// Told of each gain by local branching: the latest solutions, beginning with the one that it found.
+  std::function<void(std::span<const std::vector<double>>)> on_demonstration;
   std::function<void(const ArmRecords&)> on_end;
   std::shared_ptr<Meter> meter;
 };

@@ -14,6 +14,7 @@
 #include "solve/primal/cost_fixing.hpp"
 #include "solve/primal/improving_search.hpp"
 #include "solve/primal/lazy_search.hpp"
+#include "solve/rays.hpp"
 #include "solve/repair.hpp"
 #include "solve/search.hpp"
 #include "solve/validate.hpp"
@@ -68,7 +69,7 @@ std::vector<double> follow_advice(const Task& task, WorkingModel& working, const
   return expected;
 }
 
-Search search_as_planned(const Task& task, WorkingModel& working, const SourcedPlan& sourced) {
+Search search_as_planned(const Task& task, WorkingModel& working, const SourcedPlan& sourced, int pool) {
   const Plan& plan = sourced.plan;
   const Searcher engines = [&](const Task& part) {
     // Where advice has left a relaxation and a good solution, the engine need not start from the whole model.
@@ -86,7 +87,7 @@ Search search_as_planned(const Task& task, WorkingModel& working, const SourcedP
     static_cast<void>(working.relaxation(task.limits.deadline.within(task.limits.deadline.remaining() / 3)));
   }
   return search_and_improve(task, working, plan.primal.improvement, expected,
-                            [&](const Task& whole) { return search_lazily(whole, working, engines); });
+                            [&](const Task& whole) { return search_lazily(whole, working, engines, pool); });
 }
 
 /// With an improving ray, a model is unbounded if it has any solution, and else infeasible. Leaves the search
@@ -175,12 +176,16 @@ Solved solve(const Model& model, const SolveOptions& options, const Policy& poli
     for (; options.log && logged_warnings < result.warnings.size(); ++logged_warnings)
       options.log("warning: " + result.warnings[logged_warnings]);
   };
+  // Presolve may give an unbounded model an optimum, so no engine gets one that only the lazy rows bound.
+  if (const auto light = working.current();
+      light.get() != &minimisation && may_have_improving_ray(plain_task(task, *light)))
+    working.admit_all();
   follow_user_starts(model, task, working, options, result);
   log_warnings();
   // The short solves that training records may never get to ask for it.
   Relaxation relaxation;
   if (options.recording) relaxation = working.relaxation(deadline.within(deadline.remaining() / 2));
-  Search search = search_as_planned(task, working, sourced);
+  Search search = search_as_planned(task, working, sourced, options.pool);
   if (search.outcome.stop == Stop::unbounded_or_empty) settle_ray(task, search);
 
   result.warnings.insert(result.warnings.end(), search.warnings.begin(), search.warnings.end());

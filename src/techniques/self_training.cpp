@@ -25,7 +25,6 @@ constexpr double longest_horizon = 600;
 constexpr double searching_share = 0.15, sampling_share = 0.08, fitting_share = 0.015;
 constexpr int samples_wanted = 40, pool_size = 8;
 constexpr double least_free = 0.1, most_free = 0.5;
-constexpr std::size_t most_nodes_taught = 1'000'000;
 
 class SelfTraining {
  public:
@@ -84,7 +83,7 @@ class SelfTraining {
     const Deadline end = options_.deadline.within(sampling_share * horizon_);
     const Policy teacher{{lns::to_part({.share = 0.5, .work = improvement_.work / 4, .demonstrates = true})}};
     int made = 0;
-    for (std::size_t nodes = 0; !end.expired() && made < 10 * samples_wanted && nodes < most_nodes_taught;) {
+    while (!end.expired() && made < 10 * samples_wanted && !is_full(diving_) && !is_full(imitation_)) {
       const Arm& arm = arms()[scene.random() % arms().size()];
       if (arm.needs != Arm::Needs::nothing) continue;
       scene.solutions = {result.solutions[made++ % result.solutions.size()]};
@@ -100,18 +99,15 @@ class SelfTraining {
                                   teacher, techniques());
       if (solved.result.solutions.empty()) continue;
       teach(part.model(), solved);
-      nodes += part.model().column_count() + part.model().row_count();
       keep_if_best(part.expand(solved.result.solutions.front()), whole, result);
     }
     say(fmt::format("Self-training: made {} smaller models", made));
   }
 
   void teach(const Model& part, const Solved& solved) {
-    std::vector<Pooled> pool;
-    pool.reserve(solved.result.solutions.size());
-    for (const std::vector<double>& x : solved.result.solutions) pool.push_back(pooled_form(part, x));
+    const std::vector<Pooled> pool = pooled_forms(part, solved.result.solutions);
     diving::teach(part, pool, solved.relaxation, std::nullopt, diving_);
-    lns::teach(part, pool, solved.relaxation, imitation_);
+    lns::teach(part, pool, solved.notes, solved.relaxation, imitation_);
   }
 
   void keep_if_best(std::vector<double> x, const Model& whole, Result& result) const {
@@ -153,6 +149,10 @@ class SelfTraining {
       later.bound =
           later.objective ? sign * std::min(sign * *earlier.bound, sign * *later.objective) : earlier.bound;
     if (later.objective && later.bound) later.gap = relative_gap(*later.objective, *later.bound);
+    if (const Gap gap{.relative = options_.gap, .offset = sign * model_.offset};
+        later.objective && later.bound &&
+        gap.closed(sign * *later.objective - gap.offset, sign * *later.bound - gap.offset))
+      later.status = Status::optimal;
     later.nodes += earlier.nodes;
     for (const PartUsage& usage : earlier.parts)
       if (const auto same = std::ranges::find(later.parts, usage.name, &PartUsage::name);

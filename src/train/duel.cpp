@@ -13,9 +13,10 @@ constexpr double longest_run = 3;
 /// How far, in summed gains, a rival may fall behind when runs are dearest.
 constexpr double least_margin = 0.35;
 
-/// Cheap runs allow a wider margin.
+/// Cheap runs allow a wider margin, and so do primal integrals, which hang on a few lucky moments.
 double affordable_margin(const Lab& lab, const Run& held) {
-  return std::clamp(std::log(lab.horizon() / held.seconds) / 4, least_margin, std::log(longest_run));
+  const double least = lab.options().goal == Goal::primal ? 2 * least_margin : least_margin;
+  return std::clamp(std::log(lab.horizon() / held.seconds) / 4, least, std::log(longest_run));
 }
 
 /// What is left of the margin, if each instance must yield the minimum effect.
@@ -23,12 +24,13 @@ double slack(std::span<const double> gains, double margin) {
   return margin + std::accumulate(gains.begin(), gains.end(), 0.0) - minimum_effect * gains.size();
 }
 
-Verdict judge_rival(std::span<const double> gains, double margin, int available) {
+Verdict judge_rival(std::span<const double> gains, double margin, int available, bool dear) {
   const Estimate estimate(gains);
   if (slack(gains, margin) <= 0) return Verdict::lost;
   // From 0 for the dearest runs to 0.75: cheap ones buy more instances, and more benefit of the doubt.
   const double patience = margin - least_margin;
-  if (estimate.count < std::min<double>(2 + std::round(4 * patience), available)) return Verdict::open;
+  if (estimate.count < std::min<double>(2 + (dear ? 0 : std::round(4 * patience)), available))
+    return Verdict::open;
   if (estimate.exceeds_minimum(winning_errors)) return Verdict::won;
   return estimate.count < 2 || estimate.exceeds_minimum(-patience) ? Verdict::open : Verdict::lost;
 }
@@ -85,7 +87,8 @@ Standing compare(const Lab& lab, const Contender& holder, const Contender& rival
 
     gains.push_back(lab.gain(*held, *tried, instance));
     standing.gain = Estimate(gains);
-    standing.verdict = burden == Burden::rival ? judge_rival(gains, margin, available) : judge_holder(gains);
+    standing.verdict = burden == Burden::rival ? judge_rival(gains, margin, available, !held->finished())
+                                               : judge_holder(gains);
     if (burden == Burden::rival && same_search(*held, *tried) && standing.gain.mean < minimum_effect)
       standing.verdict = Verdict::lost;
     if (standing.verdict != Verdict::open) return standing;

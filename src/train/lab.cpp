@@ -80,29 +80,43 @@ Policy Lab::fitted(const Contender& contender, int instance) {
   return policy;
 }
 
+/// A fit that fails leaves what it began from, so that no training is lost to it.
+Part Lab::fit_study(const std::string& owner, const Study& study, std::span<const int> sources,
+                    const Part& earlier) {
+  std::string name = fmt::format("{} {}", owner, study.label);
+  for (const int i : sources) name += fmt::format(" {:x} {}", instances_[i].hash, instances_[i].objective);
+  const auto fit = [&] {
+    options_.log(fmt::format("{}: fitting its {} on {} instances", owner, study.label, sources.size()));
+    const Policy result{.family = study.fit(examples(sources), earlier)};
+    if (options_.interrupt.stopped())
+      throw Interrupted();  // It may have been cut short, and must not be kept.
+    return result.encode();
+  };
+  try {
+    return Policy::decode(executor_.once(name, fit), "a stored fit").family;
+  } catch (const std::exception& error) {
+    if (options_.interrupt.stopped()) throw Interrupted();
+    options_.log(fmt::format("warning: {} could not fit its {}: {}", owner, study.label, error.what()));
+    return earlier;
+  }
+}
+
 Part Lab::with_study(Part part, const Candidate& candidate, int fold, std::span<const int> sources) {
   if (!candidate.study) return part;
-  const Study& study = *candidate.study;
-  if (!studied_.contains({part.name, study.label, fold})) {
-    const auto half = studied_.lower_bound({part.name, study.label, 0});
-    const bool goes_on = fold == Split::held_back && half != studied_.end() &&
-                         std::get<0>(half->first) == part.name && std::get<1>(half->first) == study.label;
-    std::string name = fmt::format("{} {}", part.name, study.label);
-    for (const int i : sources) name += fmt::format(" {:x} {}", instances_[i].hash, instances_[i].objective);
-    const std::string bytes = executor_.once(name, [&] {
-      say(fmt::format("{}: fitting its {} on {} instances", part.name, study.label, sources.size()));
-      try {
-        return Policy{.family = study.fit(examples(sources), goes_on ? half->second : Part{})}.encode();
-      } catch (const std::runtime_error&) {
-        if (options_.interrupt.stopped()) throw Interrupted();
-        throw;
-      }
-    });
-    studied_[{part.name, study.label, fold}] = Policy::decode(bytes, "a stored fit").family;
+  std::map<int, Part>& fits = studied_[{part.name, candidate.study->label}];
+  if (!fits.contains(fold)) {
+    const Part earlier = fold == Split::held_back && !fits.empty() ? fits.begin()->second : Part{};
+    fits[fold] = fit_study(part.name, *candidate.study, sources, earlier);
   }
-  for (const auto& [name, tensor] : studied_.at({part.name, study.label, fold}).tensors)
-    part.tensors[name] = tensor;
+  for (const auto& [name, tensor] : fits[fold].tensors) part.tensors[name] = tensor;
   return part;
+}
+
+bool Lab::has_failed(std::string_view name, const Candidate& candidate) const {
+  const auto fits =
+      candidate.study ? studied_.find({std::string(name), candidate.study->label}) : studied_.end();
+  return fits != studied_.end() &&
+         std::ranges::any_of(fits->second, [](const auto& fit) { return fit.second.tensors.empty(); });
 }
 
 Policy Lab::final_policy(const Contender& contender) {
@@ -156,6 +170,12 @@ void Lab::cancel(const Contender& contender) {
   std::erase_if(running_, [&, name = contender.describe()](const auto& entry) {
     if (entry.second.contender == name) executor_.cancel(entry.first);
     return entry.second.contender == name;
+  });
+}
+
+void Lab::forget(std::string_view name, const Candidate& candidate) {
+  std::erase_if(fitted_, [&](const auto& entry) {
+    return std::get<0>(entry.first) == name && std::get<1>(entry.first) == candidate.label;
   });
 }
 

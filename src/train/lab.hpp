@@ -47,14 +47,18 @@ class Lab {
   /// Returns false, and does nothing, if that run is under way already.
   bool start(const Contender& contender, int instance, double cap);
   /// A run whose score is of no interest. `helper` is fitted on the whole pool as it is now.
-  void start_collecting(const Contender& contender, const std::optional<Candidate>& helper, const Instance& instance,
-                        double cap);
+  void start_collecting(const Contender& contender, const std::optional<Candidate>& helper,
+                        const Instance& instance, double cap);
   /// Takes in the next run to end. Returns false if none is under way, or if `until` comes first.
   /// Throws std::runtime_error if the run contradicts an earlier one.
   bool wait(double until);
   void cancel(const Contender& contender);
   void cancel_all();
+  /// Frees the parts that were fitted for a candidate.
+  void forget(std::string_view name, const Candidate& candidate);
 
+  /// True if a fit of the candidate's study has given nothing.
+  [[nodiscard]] bool has_failed(std::string_view name, const Candidate& candidate) const;
   /// The latest run, if it finished or had at least this cap.
   [[nodiscard]] const Run* find(const Contender& contender, int instance, double cap = 0) const;
   /// By the goal; lower is better.
@@ -82,6 +86,8 @@ class Lab {
 
   [[nodiscard]] std::vector<const Instance*> examples(std::span<const int> indices) const;
   Policy fitted(const Contender& contender, int instance);
+  Part fit_study(const std::string& owner, const Study& study, std::span<const int> sources,
+                 const Part& earlier);
   Part with_study(Part part, const Candidate& candidate, int fold, std::span<const int> sources);
   void launch(Trial trial, Job job);
   void absorb(const Trial& trial, Run run);
@@ -94,7 +100,8 @@ class Lab {
   std::vector<const Instance*> pool_;
   double horizon_;
 
-  std::map<std::tuple<std::string, std::string, int>, Part> fitted_, studied_;  ///< By name, label and fold.
+  std::map<std::tuple<std::string, std::string, int>, Part> fitted_;            ///< By name, label and fold.
+  std::map<std::pair<std::string, std::string>, std::map<int, Part>> studied_;  ///< In the same way.
   std::map<Executor::Ticket, Trial> running_;
   std::map<Trial, Run> runs_;
   std::vector<Claims> claims_;

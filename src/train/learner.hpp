@@ -65,6 +65,8 @@ class Learner {
   [[nodiscard]] virtual std::string_view name() const = 0;
   /// Its claim on the budget, against that of other learners.
   [[nodiscard]] virtual double weight(Goal) const { return 1; }
+  /// True if it should sit out the first round of turns.
+  [[nodiscard]] virtual bool waits(Goal) const { return false; }
   /// A candidate that knows what `earlier`, its part in an older policy, knows, and learns the examples too.
   /// Throws InputError for a part that it cannot read.
   virtual Candidate inherit(const Part& earlier, const Evidence&) { return unchanged(earlier); }

@@ -13,6 +13,14 @@ Pooled pooled_form(const Model& model, std::span<const double> x) {
   return solution;
 }
 
+std::vector<Pooled> pooled_forms(const Model& model, std::span<const std::vector<double>> solutions,
+                                 std::size_t most) {
+  std::vector<Pooled> pool;
+  for (const std::vector<double>& x : solutions.first(std::min(solutions.size(), most)))
+    pool.push_back(pooled_form(model, x));
+  return pool;
+}
+
 void merge_pools(std::vector<Pooled>& pool, std::vector<Pooled> more) {
   for (Pooled& solution : more) {
     const auto twin = std::ranges::find(pool, solution.integers, &Pooled::integers);

@@ -11,6 +11,11 @@ namespace dejamip {
 
 [[nodiscard]] Pooled pooled_form(const Model& model, std::span<const double> x);
 
+/// Of the first solutions, up to `most`.
+[[nodiscard]] std::vector<Pooled> pooled_forms(const Model& model,
+                                               std::span<const std::vector<double>> solutions,
+                                               std::size_t most = unlimited);
+
 /// Adds the solutions that `pool` lacks, and keeps the best, best first.
 void merge_pools(std::vector<Pooled>& pool, std::vector<Pooled> more);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -45,6 +46,8 @@ void Race::update(Duel& duel, const Contender& best) {
     duel.order = duel_order(lab_, best, rival, orders_++);
   }
   duel.standing = compare(lab_, best, rival, duel.order);
+  if (lab_.has_failed(learner_.name(), duel.candidate))
+    duel.standing = {Verdict::lost, Estimate(std::array{-1.0})};
   if (duel.standing.gain.count > 0 && !std::exchange(duel.counted, true)) ++tried_;
 }
 
@@ -65,6 +68,7 @@ bool Race::settle_one(Contender& best) {
   Contender rival = best.with(learner_.name(), duel.candidate);
   if (duel.standing.verdict == Verdict::lost) {
     lab_.cancel(rival);
+    lab_.forget(learner_.name(), duel.candidate);
     return true;
   }
   lab_.say(fmt::format("{}: {} is {:.2f}x better on {} instances", learner_.name(), duel.candidate.label,

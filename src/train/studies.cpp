@@ -22,16 +22,26 @@ nn::Shape shape_for(const Model& model, int column_features, int row_features, i
   return {column_features, row_features, outputs, nodes > 10'000 ? 16 : 32, nodes > 30'000 ? 1 : 2};
 }
 
+bool is_full(const nn::Lesson& lesson) {
+  double values = 0;
+  for (const nn::Example& example : lesson.examples)
+    values += example.graph->columns.values.size() + example.graph->rows.values.size() +
+              4 * example.graph->by_row.target.size();
+  return values > most_values;
+}
+
 Part fit_network(nn::Lesson lesson, double seconds, const Deadline& interrupt) {
   Part part;
   std::erase_if(lesson.examples, [](const nn::Example& example) {
     return std::ranges::none_of(example.weights.values, [](float weight) { return weight > 0; });
   });
-  if (lesson.examples.empty() && lesson.start) nn::store(*lesson.start, part);
-  if (lesson.examples.empty()) return part;
   double step = 0;
   for (const nn::Example& example : lesson.examples)
     step += nn::step_seconds(lesson.shape, *example.graph) / lesson.examples.size();
+  if (lesson.examples.empty() || fewest_steps * step > 1 + 4 * seconds) {
+    if (lesson.start) nn::store(*lesson.start, part);
+    return part;
+  }
   const double steps = std::min(seconds / step, most_passes * lesson.examples.size());
   lesson.steps = static_cast<int>(std::max(fewest_steps, lesson.start ? steps / 2 : steps));
   nn::store(nn::fit(lesson, interrupt), part);
@@ -47,17 +57,13 @@ Study network_study(nn::Lesson lesson, std::function<Teacher(Examples)> teacher_
     const Teacher teacher = teacher_of(examples);
     nn::Lesson filled = lesson;
     if (std::optional<nn::Network> start = nn::load(earlier)) filled.start = std::move(start);
-    double values = 0, nonzeros = 0;
+    double nonzeros = 0;
     for (const Instance* example : examples | std::views::reverse) {
-      if (values > most_values || nonzeros > nonzeros_read_per_second * seconds || interrupt.stopped()) break;
+      if (is_full(filled) || nonzeros > nonzeros_read_per_second * seconds || interrupt.stopped()) break;
       const std::optional<Model> model = example->pool.empty() ? std::nullopt : model_of(*example);
       if (!model) continue;
-      const std::size_t before = filled.examples.size();
       teacher(*example, *model, filled);
       nonzeros += model->rows.nonzeros();
-      for (const nn::Example& added : std::span(filled.examples).subspan(before))
-        values += added.graph->columns.values.size() + added.graph->rows.values.size() +
-                  4 * added.graph->by_row.target.size();
     }
     return fit_network(std::move(filled), seconds, interrupt);
   };

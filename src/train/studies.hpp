@@ -7,8 +7,11 @@ namespace dejamip {
 /// The width and rounds that keep a prediction on `model` within a few milliseconds.
 [[nodiscard]] nn::Shape shape_for(const Model& model, int column_features, int row_features, int outputs);
 
+/// True once its examples take a few hundred megabytes.
+[[nodiscard]] bool is_full(const nn::Lesson& lesson);
+
 /// Fits the lesson in about `seconds`, whatever its `steps`, or in half of that from a `start`. Gives a part
-/// that holds the network alone, or nothing at all for a lesson with no label and no start.
+/// that holds the network alone. With no label, or far too little time, that is the start, or nothing.
 [[nodiscard]] Part fit_network(nn::Lesson lesson, double seconds, const Deadline& interrupt);
 
 /// Adds to a lesson what one example teaches, given its model.

@@ -93,11 +93,12 @@ class Trainer {
 
   /// The learners take turns, cheapest lever first, until time is up or none has anything left to try.
   void search() {
-    for (bool busy = true; busy;) {
-      busy = false;
+    for (bool busy = true, first = true; busy; first = false) {
+      busy = first;
       for (std::size_t k = 0; k < races_.size(); ++k) {
         const double now = lab_.now(), until = search_end();
         if (now + 2 * (options_.from ? best_.study_seconds() : 0) >= until) return;
+        if (first && learners_[k]->waits(options_.goal)) continue;
         double weights = spare_weight;
         for (const Learner* later : learners_.subspan(k)) weights += later->weight(options_.goal);
         const double turn = std::max((until - now) * learners_[k]->weight(options_.goal) / weights,

@@ -12,7 +12,7 @@
 namespace dejamip {
 namespace {
 
-constexpr const char* seen_key = "instances";
+constexpr const char* seen_key = "file hashes";
 constexpr std::size_t most_listed = 10'000;
 
 /// As many bits as a double holds.

@@ -47,7 +47,7 @@ Run to_run(Solved solved, const Model& model) {
           .pseudocosts = std::move(solved.search.pseudocosts),
           .relaxation = std::move(solved.relaxation),
           .binding_rows = std::move(solved.binding_rows)};
-  for (const std::vector<double>& x : result.solutions) run.pool.push_back(pooled_form(model, x));
+  run.pool = pooled_forms(model, result.solutions);
   if (!solved.notes.empty()) run.notes = Policy{.parts = std::move(solved.notes)}.encode();
   if (result.objective) run.objective = sign * *result.objective;
   if (result.bound) run.bound = sign * *result.bound;

@@ -74,6 +74,7 @@ TEST_F(Training, ForThePrimalGoalWithNetworksAndThenFromThatPolicyWithOneMoreDay
   EXPECT_THAT(second.out, HasSubstr("Trained on 1 instances"));
   const Policy newer = Policy::load("p.policy");
   EXPECT_EQ(newer.measured.at("goal"), "primal");
+  EXPECT_EQ(newer.family.tensors.at("instances").values, std::vector{7.0});
   ASSERT_EQ(newer.parts.size(), 2);
   EXPECT_NE(newer.parts[0], older.parts[0]);
 

@@ -83,7 +83,7 @@ TEST(SubMip, ATrustRegionHoldsTheBestPointWithinItsRadius) {
   }
 }
 
-TEST(Dive, SeesTheRelaxationSecondAndSearchesOnEveryThread) {
+TEST(Dive, SeesTheRelaxationSecondAndSearchesEachNeighbourhoodOnce) {
   const Model model = knapsack(1, 14);
   Incumbents found(model);
   WorkingModel working(model, {});
@@ -162,7 +162,7 @@ TEST(Improver, ReachesTheOptimumFromNothingAndRepeats) {
   EXPECT_EQ(first, improve());
 }
 
-TEST(Improver, HandsItsSolutionsToEveryEngineWhileThatRuns) {
+TEST(Improver, GainsWhileEachEngineRunsAndHandsThatToThePeers) {
   const Model model = knapsack(0, 150, 10);
   for (const Engine* engine : engines()) {
     SCOPED_TRACE(engine->name);
@@ -185,6 +185,7 @@ TEST(Improver, HandsItsSolutionsToEveryEngineWhileThatRuns) {
       return run_on(*engine, own);
     });
     EXPECT_GT(advice.meter->calls, 0);
+    EXPECT_GT(improvements, 0);
     EXPECT_GT(search.outcome.nodes, 0);
     if (engine != &native_engine()) {
       EXPECT_GT(search.outcome.counts.at("incumbents taken"), 0);

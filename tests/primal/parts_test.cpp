@@ -46,7 +46,8 @@ TEST(Parts, RandomWeightsNeverChangeTheOptimum) {
          with_random_network(lns::to_part({.share = 0.8, .work = 0.0003}), lns::lesson_for(model), seed),
          lazy_rows::Forecast{seed % 3 == 0, 1, Layout::of(model), once, once}.to_part()}};
     const SolveOptions options{.gap = 0,
-                               .threads = seed % 7 == 0 ? 2 : 1,
+                               .threads = seed % 7 < 2 ? 2 : 1,
+                               .deterministic = seed % 7 % 5 == 1,
                                .engine = std::string(engines()[seed % 3]->name),
                                .without = std::vector<std::string>(seed % 6 == 1, "diving.network")};
     const Result result = solve(model, options, policy, techniques()).result;
@@ -59,6 +60,18 @@ TEST(Parts, RandomWeightsNeverChangeTheOptimum) {
     for (const PartUsage& usage : result.parts) calls[usage.name] += usage.calls - 1;
   }
   for (const char* part : {"diving", "lns", "lazy-rows"}) EXPECT_GT(calls[part], 30) << part;
+}
+
+TEST(LazyRows, AllComeInIfTheModelIsUnboundedWithoutThem) {
+  Model model = testing::knapsack(0, 12);
+  model.add_column(-1, 0, infinity, ColumnType::continuous);
+  Entries cap{{12, 1}};
+  for (int j = 0; j < 12; ++j) cap.push_back({j, 1});
+  model.add_row(-infinity, cap, 20);
+  const Solved lazy = solve(model, {.gap = 0}, {{lazy_rows::Forecast{}.to_part()}}, techniques());
+  EXPECT_EQ(lazy.result.parts.at(0).calls, 4);
+  EXPECT_FALSE(lazy.search.counts.contains("lazy rounds"));
+  EXPECT_NEAR(*lazy.result.objective, *solve(model, {.gap = 0, .engine = "scip"}).result.objective, 1e-6);
 }
 
 TEST(Parts, OneThatIsDamagedIsRefused) {
@@ -170,7 +183,7 @@ class Learning : public testing::ScratchFiles {
                                                          .relaxation = solved.relaxation,
                                                          .notes = solved.notes});
     instance.binding_rows.insert(solved.binding_rows.begin(), solved.binding_rows.end());
-    for (const auto& x : solved.result.solutions) instance.pool.push_back(pooled_form(model, x));
+    instance.pool = pooled_forms(model, solved.result.solutions);
     examples.push_back(&instance);
   }
   [[nodiscard]] Evidence evidence() const {
@@ -247,10 +260,11 @@ TEST(Lns, TheNetworkLearnsWhichColumnsTheExpertChanges) {
   nn::Lesson lesson = lns::lesson_for(pairs(0));
   for (unsigned seed = 0; seed < 8; ++seed) {
     const Model model = pairs(seed);
-    lns::teach(
-        model,
-        std::vector{pooled_form(model, point(model, 1)), pooled_form(model, point(model, 3 + seed % 3))}, {},
-        lesson);
+    const std::vector solutions{point(model, 1), point(model, 3 + seed % 3)};
+    std::vector<Part> notes(1);
+    if (seed % 2 == 0) lns::note_demonstration(model, solutions, notes[0]);
+    lns::teach(model, pooled_forms(model, solutions, seed % 2 == 0 ? 0 : 2), notes, {}, lesson);
+    EXPECT_EQ(lesson.examples.size(), seed + 1);
   }
   const Model unseen = pairs(100);
   const auto predict = lns::predictor(unseen, nn::load(fit_network(lesson, 1, {})).value());

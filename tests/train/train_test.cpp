@@ -51,8 +51,9 @@ class FakeLearner final : public Learner {
             }};
   }
   /// Gives all its candidates one study, which marks the instances that it sees.
-  void add_study(std::vector<std::size_t>& sizes) {
-    const auto fit = [&sizes](Examples examples, const Part& earlier) {
+  void add_study(std::vector<std::size_t>& sizes, bool fails = false) {
+    const auto fit = [&sizes, fails](Examples examples, const Part& earlier) {
+      if (fails) throw std::runtime_error("out of memory");
       Part part = earlier;
       for (const Instance* example : examples) part.tensors[example->file] = {{}, {1}};
       sizes.push_back(examples.size());
@@ -156,6 +157,14 @@ TEST_F(Trainer, FitsAStudyOnEachHalfAndOnceOnThePoolForAllItsCandidates) {
   const Training training = train_with({&a});
   EXPECT_EQ(sizes, (std::vector<std::size_t>{9, 9, 18}));
   EXPECT_TRUE(training.policy.parts.at(0).tensors.contains("day17.mps"));
+}
+
+TEST_F(Trainer, AStudyThatFailsCostsItsCandidatesAndNothingElse) {
+  FakeLearner a("a", {0.5}), b("b", {0.7});
+  std::vector<std::size_t> sizes;
+  a.add_study(sizes, true);
+  EXPECT_EQ(labels(train_with({&a, &b})), (Names{"b 0.7 #0"}));
+  EXPECT_NE(log.find("out of memory"), std::string::npos);
 }
 
 TEST_F(Trainer, GoesOnFromAnOlderPolicyAndKeepsThatIfTheUpdateLoses) {
@@ -284,9 +293,11 @@ TEST_F(Trainer, GoesOnPastInfeasibleInstancesAndCrashes) {
 
 TEST_F(Trainer, ResumesWhereItWasStopped) {
   noise = 0.2;
+  std::vector<std::size_t> fits;
   const auto attempt = [&](const std::string& cache, double interrupt_at) {
     Store store(folder / cache, {});
     FakeLearner a("a", {1, 0.9, 0.6, 2, 0.4}, true), b("b", {1, 0.7});
+    b.add_study(fits);
     return train_with({&a, &b}, resumable(executor(interrupt_at), store, 1));
   };
   const Training whole = attempt("whole", infinity);
@@ -298,7 +309,9 @@ TEST_F(Trainer, ResumesWhereItWasStopped) {
   EXPECT_LE(before + started, needed + 6);  // Only what was under way is lost.
 
   started = 0;
+  fits.clear();
   EXPECT_EQ(attempt("whole", infinity).seconds, whole.seconds);
+  EXPECT_TRUE(fits.empty());
   EXPECT_EQ(started, 0);
 }
 

@@ -2,6 +2,8 @@
 
 #include <Highs.h>
 
+#include <future>
+
 #include "engines/highs/load.hpp"
 
 namespace dejamip {
@@ -29,7 +31,8 @@ Relaxation LinearProgram::solve(const Deadline& deadline) {
   highs_->setCallback([deadline](int, const std::string&, const HighsCallbackOutput*, HighsCallbackInput* in,
                                  void*) { in->user_interrupt = deadline.stopped(); });
   highs_->startCallback(kCallbackSimplexInterrupt);
-  highs_->run();
+  // This may be a callback of a HiGHS run on more threads, whose scheduler would refuse it.
+  std::async(std::launch::async, [&] { highs_->run(); }).get();
   if (highs_->getModelStatus() != HighsModelStatus::kOptimal) return {};
   const HighsSolution& solution = highs_->getSolution();
   return {solution.col_value, solution.col_dual, solution.row_dual};

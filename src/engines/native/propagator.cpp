@@ -8,6 +8,8 @@ namespace native {
 namespace {
 
 constexpr int most_attempts = 12;
+/// After this many, the next refuted range ends a pass.
+constexpr double most_operations = 2e8;
 
 /// One pass over a list of ranges. A checkpoint copies the whole domain, so it takes few and replays from
 /// them.
@@ -26,7 +28,7 @@ class Attempt {
       const double least = domain_.lower(j), most = domain_.upper(j);
       if (lower > most || upper < least || (lower <= least && upper >= most)) continue;
       if (!impose(ranges[k])) {
-        if (deadline.expired()) break;
+        if (deadline.expired() || workspace_.operations > most_operations) break;
         if (lower <= least && !impose({j, upper + 1, most})) return k;
         if (upper >= most && !impose({j, least, lower - 1})) return k;
       }

@@ -161,6 +161,8 @@ bool Improver::step() {
   bandit_.observe(arm, time, rise > task_.limits.gap.allowance(objective_) / 10 ? rise : 0,
                   searched.exhausted);
   catch_up();
+  if (rise > 0 && advice_.on_demonstration && arms()[arm].name == local_branching_arm)
+    advice_.on_demonstration(scene_.solutions);
   return true;
 }
 

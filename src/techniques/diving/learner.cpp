@@ -28,7 +28,7 @@ constexpr std::array<Idea, 7> ideas{{{true, {Style::likeliest, true, 1}},
                                      {true, {Style::sampled, false, 0.25}}}};
 constexpr int fewest_examples = 3;
 /// After this many losses in a row, the other learners have better use for the time.
-constexpr int most_losses = 5;
+constexpr int most_losses = 5, most_dear_losses = 3;
 
 double usual_work(const Evidence& evidence) {
   return std::clamp(evidence.options.goal == Goal::proof ? evidence.typical_seconds / 25
@@ -117,7 +117,7 @@ std::optional<Candidate> DivingLearner::propose(const Evidence& evidence) {
   const bool teachable = std::ranges::count_if(evidence.examples, [](const Instance* example) {
                            return !example->pool.empty();
                          }) >= fewest_examples;
-  while (proposed_ < ideas.size() && losses_ < most_losses) {
+  while (proposed_ < ideas.size() && losses_ < (evidence.finishes ? most_losses : most_dear_losses)) {
     const std::size_t place = rounding_first_ && proposed_ < 3 ? (proposed_ + 2) % 3 : proposed_;
     ++proposed_;
     auto [with_network, variant] = ideas[place];

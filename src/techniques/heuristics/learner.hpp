@@ -12,6 +12,7 @@ namespace dejamip {
 class HeuristicsLearner final : public Learner {
  public:
   [[nodiscard]] std::string_view name() const override { return heuristics::part_name; }
+  [[nodiscard]] bool waits(Goal goal) const override { return goal == Goal::primal; }
   Candidate inherit(const Part& earlier, const Evidence& evidence) override;
   std::optional<Collection> collect(const Evidence& evidence) override;
   std::optional<Candidate> propose(const Evidence& evidence) override;

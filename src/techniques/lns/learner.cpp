@@ -37,7 +37,7 @@ Candidate LnsLearner::candidate(const Idea& idea, const Evidence& evidence) {
   nn::Lesson lesson = lns::lesson_for(readings_->reference());
   if (inherited_network_) lesson.shape = (lesson.start = inherited_network_)->shape;
   const Teacher teacher = [](const Instance& example, const Model& model, nn::Lesson& filled) {
-    lns::teach(model, example.pool, example.relaxation, filled);
+    lns::teach(model, example.pool, example.notes, example.relaxation, filled);
   };
   candidate.study = network_study(std::move(lesson), [teacher](Examples) { return teacher; }, evidence);
   return candidate;
@@ -70,10 +70,12 @@ std::optional<Collection> LnsLearner::collect(const Evidence& evidence) {
       waiting_.push_back({leading_share, waiting_[0].work});
     return std::nullopt;
   }
-  if (turn_ > 1 || best_gain_ < close_gain) return std::nullopt;
+  // Where good solutions are the goal, a search that lost from poor starts may well win from learned ones.
+  if (turn_ > 1 || !best_ || (best_gain_ < close_gain && evidence.options.goal == Goal::proof))
+    return std::nullopt;
   ++turn_;
   const auto [share, work, with_records, with_network] = *best_;
-  waiting_ = {{share, work, true, true}, {share, work, true}, {share, 4 * work, true}, {0.5, work, true}};
+  waiting_ = {{share, work, true}, {share, work, true, true}, {share, 4 * work, true}, {0.5, work, true}};
   const Part helper = lns::to_part({.share = leading_share, .work = 2 * work, .demonstrates = true});
   const auto newest = evidence.examples | std::views::reverse | std::views::take(demonstrations);
   return Collection{{newest.begin(), newest.end()}, unchanged(helper)};

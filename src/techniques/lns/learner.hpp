@@ -16,7 +16,7 @@ class LnsLearner final : public Learner {
   explicit LnsLearner(std::shared_ptr<Readings> readings) : readings_(std::move(readings)) {}
 
   [[nodiscard]] std::string_view name() const override { return lns_technique.name; }
-  [[nodiscard]] double weight(Goal goal) const override { return goal == Goal::primal ? 2 : 1; }
+  [[nodiscard]] double weight(Goal goal) const override { return goal == Goal::primal ? 3 : 1; }
   Candidate inherit(const Part& earlier, const Evidence& evidence) override;
   std::optional<Collection> collect(const Evidence& evidence) override;
   std::optional<Candidate> propose(const Evidence& evidence) override;

@@ -1,5 +1,7 @@
 #include "techniques/lns/lns.hpp"
 
+#include <mutex>
+
 #include "nn/stored.hpp"
 #include "policy/reading.hpp"
 #include "techniques/lns/imitation.hpp"
@@ -61,9 +63,22 @@ int apply_lns(const Part& part, const Model& model, Plan& plan) {
   if (std::optional<nn::Network> network = nn::load(part))
     improvement.predict = lns::predictor(model, *std::move(network));
   if (plan.recording) {
-    const auto noted = std::make_shared<Improvement>();
-    improvement.on_end = [noted](const ArmRecords& records) { noted->past = records; };
-    plan.recorders.emplace_back([noted] { return lns::to_part(*noted); });
+    struct Notes {
+      std::mutex mutex;
+      Part demonstrations;
+      ArmRecords records;
+    };
+    const auto notes = std::make_shared<Notes>();
+    improvement.on_end = [notes](const ArmRecords& records) { notes->records = records; };
+    improvement.on_demonstration = [notes, &model](std::span<const std::vector<double>> solutions) {
+      const std::scoped_lock lock(notes->mutex);
+      lns::note_demonstration(model, solutions, notes->demonstrations);
+    };
+    plan.recorders.emplace_back([notes] {
+      Part noted = lns::to_part({.past = notes->records});
+      noted.tensors.merge(notes->demonstrations.tensors);
+      return noted;
+    });
   }
   return 1;
 }

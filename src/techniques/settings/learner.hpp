@@ -19,6 +19,7 @@ class SettingsLearner final : public Learner {
 
   [[nodiscard]] std::string_view name() const override { return settings_technique.name; }
   [[nodiscard]] double weight(Goal goal) const override { return goal == Goal::proof ? 4 : 0.5; }
+  [[nodiscard]] bool waits(Goal goal) const override { return goal == Goal::primal; }
   Candidate inherit(const Part& earlier, const Evidence&) override;
   std::vector<Candidate> openers(const Evidence& evidence) override;
   std::optional<Candidate> propose(const Evidence& evidence) override;
