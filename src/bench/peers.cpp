@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "engines/opening.hpp"
 #include "jobs/resumable.hpp"
 #include "techniques/settings/learner.hpp"
 #include "train/measures.hpp"
@@ -16,7 +17,7 @@
 namespace dejamip {
 namespace {
 
-constexpr std::string_view native_knob = "handover";
+constexpr std::array<std::string_view, 2> native_knobs{"handover", opening};
 constexpr std::size_t start_trials = 5;
 
 /// Races the presets, and tries nothing else.
@@ -101,10 +102,11 @@ bool add_start_if_it_helps(const Workshop& workshop, std::span<const Instance> i
 
 std::vector<Engine> peer_engines() {
   std::vector<Engine> peers{scip_engine(), highs_engine()};
-  for (Engine& engine : peers) {
-    std::erase_if(engine.knobs, [](const Knob& knob) { return knob.name == native_knob; });
-    std::erase_if(engine.presets, [](const Preset& preset) { return preset.settings.contains(native_knob); });
-  }
+  for (Engine& engine : peers)
+    for (const std::string_view name : native_knobs) {
+      std::erase_if(engine.knobs, [&](const Knob& knob) { return knob.name == name; });
+      std::erase_if(engine.presets, [&](const Preset& preset) { return preset.settings.contains(name); });
+    }
   return peers;
 }
 

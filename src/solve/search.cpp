@@ -7,6 +7,7 @@
 #include <future>
 #include <new>
 
+#include "engines/opening.hpp"
 #include "engines/verdict.hpp"
 #include "solve/leak_guard.hpp"
 #include "solve/rays.hpp"
@@ -64,6 +65,16 @@ Search continue_with(const Searcher& search, const Task& task, Search earlier) {
 
 Search continue_on(const Engine& engine, const Task& task, Search earlier) {
   return continue_with([&](const Task& rest) { return run_on(engine, rest); }, task, std::move(earlier));
+}
+
+Search run_chosen(const Engine& engine, const Task& task) {
+  const double work = &engine == &native_engine() ? 0 : std::stod(choice(engine, task.settings, opening));
+  if (work == 0) return run_on(engine, task);
+  Task first = task;
+  first.settings.clear();
+  first.limits.work = work;
+  Search search = run_on(native_engine(), first);
+  return search.conclusive() ? search : continue_on(engine, task, std::move(search));
 }
 
 Search fall_back(const Task& task, Search search) {

@@ -31,6 +31,9 @@ using Searcher = std::function<Search(const Task&)>;
 [[nodiscard]] Search continue_with(const Searcher& search, const Task& task, Search earlier);
 [[nodiscard]] Search continue_on(const Engine& engine, const Task& task, Search earlier);
 
+/// As run_on, after the native engine if the task's settings give that an opening.
+[[nodiscard]] Search run_chosen(const Engine& engine, const Task& task);
+
 /// While the search has given up, continues it on the next engine that supports the model, with a warning.
 [[nodiscard]] Search fall_back(const Task& task, Search search);
 

@@ -79,7 +79,8 @@ Search search_as_planned(const Task& task, WorkingModel& working, const SourcedP
             ? fixed_by_reduced_costs(part.model, task.model, relaxation.duals, task.incumbents.objective())
             : std::nullopt;
     const Task rest = with_model(part, fixed ? *fixed : part.model, part.incumbents);
-    return fall_back(rest, plan.engine == "auto" ? run_auto(rest) : run_on(find_engine(plan.engine), rest));
+    return fall_back(rest,
+                     plan.engine == "auto" ? run_auto(rest) : run_chosen(find_engine(plan.engine), rest));
   };
   const std::vector<double> expected = follow_advice(task, working, sourced);
   if (plan.primal.lazy.screened) {

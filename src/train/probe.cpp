@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "train/measures.hpp"
+#include "train/race.hpp"
 
 namespace dejamip {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 constexpr double first_cap = 0.25;
 /// Once a solve has finished, the others may take this many times as long.
 constexpr double lead = 1.5;
+constexpr std::size_t checking_instances = 4;
 
 struct Entrant {
   Contender contender;
@@ -100,7 +102,12 @@ Contender probe(Lab& lab, std::span<Learner* const> learners, double until) {
     }
     lab.say(fmt::format("First to finish: {}, in {:.3g} s", leader.contender.describe(), led->seconds));
     const bool far_ahead = plain == nullptr || lab.score(*plain, instance) > lead * leader.score;
-    return far_ahead ? leader.contender : untrained;
+    // Every later race is run on top of the leader, so one lucky instance must not decide.
+    if (!far_ahead || leader.learner == nullptr) break;
+    if (!lab.options().confirm || !does_as_well(lab, leader.contender, untrained, checking_instances, until))
+      return leader.contender;
+    lab.say("On more instances, the untrained solve does as well");
+    break;
   }
   return untrained;
 }

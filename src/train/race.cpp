@@ -116,24 +116,29 @@ std::optional<Candidate> Race::favourite(const Contender& best) {
   return learner_.propose(lab_.evidence(best, learner_.name()));
 }
 
+bool does_as_well(Lab& lab, const Contender& holder, const Contender& rival, std::size_t most_instances,
+                  double until) {
+  std::vector<int> order = duel_order(lab, holder, rival, 0);
+  order.resize(std::min(order.size(), most_instances));
+  Standing standing;
+  do {
+    standing = compare(lab, holder, rival, order, Burden::holder);
+    for (const auto& [contender, instance, cap] : standing.wanted)
+      if (lab.has_room()) lab.start(contender, instance, cap);
+  } while (standing.verdict == Verdict::open && lab.wait(until));
+  lab.cancel_all();
+  return standing.verdict == Verdict::won;
+}
+
 void drop_needless_parts(Lab& lab, Contender& best, double until) {
   const Contender whole = best;
   for (const auto& [name, candidate] : whole.parts) {
     if (best.parts.size() < 2) return;  // The confirmation tests the last one.
-    if (lab.options().keeps(name)) continue;
-    const Contender rival = best.without(name);
-    std::vector<int> order = duel_order(lab, best, rival, 0);
-    order.resize(std::min(order.size(), most_dropping_instances));
-    Standing standing;
-    do {
-      standing = compare(lab, best, rival, order, Burden::holder);
-      for (const auto& [contender, instance, cap] : standing.wanted)
-        if (lab.has_room()) lab.start(contender, instance, cap);
-    } while (standing.verdict == Verdict::open && lab.wait(until));
-    lab.cancel_all();
-    if (standing.verdict != Verdict::won) continue;
+    if (lab.options().keeps(name) ||
+        !does_as_well(lab, best, best.without(name), most_dropping_instances, until))
+      continue;
     lab.say(fmt::format("{}: dropped, since the other parts do as well without it", name));
-    best = rival;
+    best = best.without(name);
   }
 }
 

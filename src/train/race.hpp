@@ -49,6 +49,10 @@ class Race {
 void run_collection(Lab& lab, std::string_view who, const Collection& collection, const Contender& best,
                     double end);
 
+/// True if `rival`, a simpler policy, turns out to be no worse than `holder` before `until`.
+[[nodiscard]] bool does_as_well(Lab& lab, const Contender& holder, const Contender& rival,
+                                std::size_t most_instances, double until);
+
 /// Races `best` without each of its parts in turn, and drops those that it does not need.
 void drop_needless_parts(Lab& lab, Contender& best, double until);
 

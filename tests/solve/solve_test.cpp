@@ -156,6 +156,18 @@ TEST(Options, AnInfeasibleStartIsRepairedAndKeptWhereItCanBe) {
   EXPECT_GE(first_objective({2, 1, 1, 2, 2, 2, 3}), 6);  // All are in one, so the nearest point is sought.
 }
 
+TEST(Opening, TheNativeEngineGoesFirstAndThePeerFinishes) {
+  const Model easy = knapsack(0, 14), hard = knapsack(0, 250, 30);
+  for (const char* peer : {"scip", "highs"}) {
+    SolveOptions options{.engine = peer, .settings = {{"opening", "0.1"}}};
+    expect_answer(easy, solve(easy, options).result, optimum_by_enumeration(easy));
+    options.deadline = Deadline(0.5);
+    const Solved solved = solve(hard, options);
+    EXPECT_GT(solved.search.counts.at("pivots"), 0);
+    EXPECT_EQ(solved.result.engine, peer);
+  }
+}
+
 TEST(Input, AMalformedModelIsRefused) {
   const std::function<void(Model&)> faults[] = {
       [](Model& model) { model.cost[0] = std::nan(""); },

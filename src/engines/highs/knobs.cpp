@@ -1,5 +1,7 @@
 #include "engines/highs/knobs.hpp"
 
+#include "engines/opening.hpp"
+
 namespace dejamip {
 namespace {
 
@@ -34,6 +36,7 @@ const std::vector<Option>& options() {
 std::vector<Knob> highs_knobs() {
   std::vector<Knob> knobs;
   for (const Option& option : options()) knobs.push_back(option.knob);
+  knobs.push_back(opening_knob());
   return knobs;
 }
 
@@ -46,7 +49,8 @@ std::vector<Preset> highs_presets() {
             {"rins", "off"},
             {"rens", "off"},
             {"reduced_cost_search", "off"},
-            {"tree_cuts", "off"}}}};
+            {"tree_cuts", "off"}}},
+          opening_preset()};
 }
 
 std::vector<std::pair<std::string, std::string>> highs_options(const Settings& settings) {

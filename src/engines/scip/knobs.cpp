@@ -2,6 +2,8 @@
 
 #include <functional>
 
+#include "engines/opening.hpp"
+
 namespace dejamip::scip {
 namespace {
 
@@ -102,6 +104,7 @@ std::vector<Knob> knobs() {
     Knob& knob = knobs.emplace_back(dial.name, dial.phase);
     for (const Choice& choice : dial.choices) knob.values.push_back(choice.value);
   }
+  knobs.push_back(opening_knob());
   return knobs;
 }
 
@@ -119,7 +122,8 @@ std::vector<Preset> presets() {
           {"pscost", with(no_cuts, "branching", "pscost")},
           {"fast", fast},
           {"heuristic", {{"heuristics", "aggressive"}, {"separating", "fast"}}},
-          {"handover", with(fast, "handover", "400")}};
+          {"handover", with(fast, "handover", "400")},
+          opening_preset()};
 }
 
 void apply(SCIP* scip, const Settings& settings) {

@@ -53,6 +53,8 @@ void Search::dive() {
     });
   };
   if (!solves()) return;
+  std::optional<Checkpoint> checkpoint;
+  std::vector<Split> unsaved;  // The roundings since then, which are made again after going back.
   while (worker_.operations < errand.until && !worker_.must_stop() &&
          worker_.arena.bytes_in_use() < worker_.arena_limit / 2) {
     list_candidates(feasibility_tolerance);
@@ -68,14 +70,19 @@ void Search::dive() {
     const double affordable = 0.3 * (errand.until - worker_.operations) / errand.step_cost;
     auto batch = static_cast<std::size_t>(std::ceil(roundings.size() / std::max(1.0, affordable)));
     const double start = worker_.operations;
-    const Checkpoint checkpoint = save();  // Never released: it ends with this search.
+    if (!checkpoint || !memory_is_tight(4)) {
+      checkpoint = save();  // Never released: it ends with this search.
+      unsaved.clear();
+    }
     for (bool flipped = false; !round_all(std::span(roundings).first(batch)) || !solves();
          batch = (batch + 2) / 3) {
       if (flipped || worker_.operations >= errand.until) return;
-      restore(checkpoint);
+      restore(*checkpoint);
+      if (!round_all(unsaved)) return;
       flipped = batch == 1;
       roundings.front().up_first ^= flipped;
     }
+    unsaved.insert(unsaved.end(), roundings.begin(), roundings.begin() + batch);
     errand.step_cost = 0.7 * errand.step_cost + 0.3 * (worker_.operations - start);
   }
 }

@@ -24,6 +24,7 @@ Search::Search(Worker& worker, Trip& trip, const Problem& parent, Box box, const
 
 Search::Search(Worker& worker, Trip& trip, const Simplex& parent)
     : Search(worker, trip, parent.problem(), parent.box(), parent.positions(), parent.slots()) {
+  trip.largest_kernel = std::max(trip.largest_kernel, parent.kernel_size());
   lp_.adopt(parent, problem_.parent_column, problem_.parent_row);
 }
 
@@ -78,7 +79,7 @@ void Search::resume(Worker& worker, const Problem& root, const OpenNode& node) {
 
 void Search::run_errand(Worker& worker, const Simplex& lp, std::span<const OpenNode::Change> changes,
                         Errand errand) {
-  Trip trip{.errand = &errand};
+  Trip trip{.errand = &errand, .first_bytes = worker.arena.bytes_in_use()};
   Search search(worker, trip, lp);
   const Problem& problem = search.problem_;
   const std::span kept(problem.parent_column, problem.columns);
@@ -216,13 +217,21 @@ bool Search::shrink(const Node& node) {
   return true;
 }
 
+/// Each checkpoint on the path keeps its own copy of what changed. Fresh memory costs more than the pivots
+/// that fill it, so a path may hold only so many whole inverses.
+bool Search::memory_is_tight(int inverses) const {
+  const double kernel = std::max(trip_.largest_kernel, lp_.kernel_size());
+  const double allowed = inverses * ((1 << 20) + sizeof(double) * kernel * kernel);
+  return worker_.arena.bytes_in_use() > std::min(trip_.first_bytes + allowed, worker_.arena_limit / 2.0);
+}
+
 /// A node that is put off costs a setup if it is ever resumed, and leaving a path puts off about one for each
 /// level. So a jump begins only while setups, past and likely, are within their share, and then takes every
 /// poor node.
 bool Search::should_put_off(const Node& node) {
   const int length = node.depth - trip_.first_depth;
   if (length == 0) return false;
-  if (length >= longest_path || worker_.arena.bytes_in_use() > worker_.arena_limit / 2) return true;
+  if (length >= longest_path || memory_is_tight(32)) return true;
   if (!exact()) return false;
   if (worker_.round_is_over()) return true;
   if (!worker_.may_jump) return false;

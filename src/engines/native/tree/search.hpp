@@ -42,6 +42,8 @@ class Search {
     Errand* errand = nullptr;
     int first_depth = 0;
     double first_bound = -infinity;
+    std::size_t first_bytes = 0;     ///< Of the arena.
+    int largest_kernel = 0;          ///< Of the LPs that it has shrunk.
     bool fresh = true;               ///< No LP has been solved yet.
     bool unwinding = false;          ///< Nodes with poor bounds are being put off.
     bool optimum_left_open = false;  ///< A node that holds the known optimum was put off or abandoned.
@@ -66,6 +68,7 @@ class Search {
   [[nodiscard]] std::optional<Split> examine(Node& node);
   [[nodiscard]] bool bound_node(Node& node);
   [[nodiscard]] bool shrink(const Node& node);
+  [[nodiscard]] bool memory_is_tight(int inverses) const;
   [[nodiscard]] bool should_put_off(const Node& node);
   void learn(const Node& node, std::optional<double> objective);
   void fix_by_reduced_costs();
