@@ -19,7 +19,7 @@ SERIES = (
     "rhs_s1",
     "rhs_s2",
 )
-ABLATED = ("bnd_s1", "rhs_obj_s2", "rhs_s1")
+ABLATED = ("bnd_s1", "mat_rhs_bnd_s1", "rhs_s1")
 HARD = ("milo-v12-6-r1-75-1", "neos-1420790", "xmas10-2", "liu", "n3705", "ramos3")
 LIMIT, ABLATION_LIMIT, HARD_LIMIT = 20, 10, 180
 GOAL = ("--goal=primal", f"--time-limit={LIMIT}")

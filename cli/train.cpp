@@ -37,8 +37,8 @@ struct Arguments {
 std::vector<Learner*> choose(std::span<const std::unique_ptr<Learner>> all, const Arguments& arguments) {
   require_parts("--only", arguments.only);
   require_parts("--without", arguments.without);
-  std::vector<std::string> keep;
-  for (const std::string& name : arguments.options.keep) keep.emplace_back(part_named(name));
+  std::vector<std::string> keep = arguments.options.keep;
+  for (std::string& name : keep) name.resize(part_named(name).size());
   require_parts("--keep", keep);
   std::vector<Learner*> chosen;
   for (const auto& learner : all) {
@@ -75,7 +75,7 @@ void go_on_from(const Arguments& arguments, TrainOptions& options) {
     return older.measured.contains(key) ? older.measured.at(key) : "";
   };
   if (arguments.goal.empty() && measured("goal") == "primal") options.goal = Goal::primal;
-  if (const double limit = std::atof(measured(time_limit_key).c_str());
+  if (const double limit = std::strtod(measured(time_limit_key).c_str(), nullptr);
       options.time_limit == infinity && limit > 0)
     options.time_limit = limit;
 }

@@ -30,7 +30,10 @@ class Headway {
     const double gap = incumbents_.objective() - now.bound;
     const double closed = (now.explored - explored_) / (1 - explored_);
     // The longer it has run, the more it must show for the last doubling.
-    const bool promising = closed > std::min(0.1, 0.01 * work) || (gap < 0.75 * gap_ && gap_ < infinity);
+    // With no solution to prune by, the closed share of the tree says little.
+    const double due =
+        incumbents_.objective() == infinity && work >= 4 * first_check ? 0.5 : std::min(0.1, 0.01 * work);
+    const bool promising = closed > due || (gap < 0.75 * gap_ && gap_ < infinity);
     const bool young =
         work < 2 * first_check ? now.bound > -infinity : work < 4 * first_check && now.nodes > 50;
     next_check_ = 2 * work;

@@ -61,8 +61,12 @@ std::vector<double> follow_advice(const Task& task, WorkingModel& working, const
   // A search that leads the solve makes better use of the time than one long sub-MIP would.
   const double work =
       hooks.improvement.share > 0.5 ? steps_per_neighbourhood * hooks.improvement.work : infinity;
-  for (std::size_t k = 0; k < hooks.neighbourhoods.size(); ++k)
+  for (std::size_t k = 0; k < hooks.neighbourhoods.size(); ++k) {
+    const double before = task.incumbents.objective();
     book(sourced.neighbourhood_meters[k], [&] { follower.search(hooks.neighbourhoods[k], work); });
+    // The dives have searched much the same ground, so after them these must keep gaining.
+    if (hooks.diver.propose && task.limits.gap.closed(before, task.incumbents.objective())) break;
+  }
   // Mending costs about as much as a root node, so it is the last resort, and for the best start alone.
   if (!hooks.starts.empty() && task.incumbents.objective() == infinity)
     book(sourced.start_meters[0], [&] { follower.mend_start(hooks.starts[0]); });

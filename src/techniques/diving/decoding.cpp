@@ -46,6 +46,7 @@ std::vector<Guess> guesses(const Model& model, const nn::Matrix& logits, const a
 Neighbourhood select(std::span<const Guess> all, const nn::Matrix& logits, std::size_t head,
                      const auto& noise) {
   std::vector<std::pair<double, int>> ranks;
+  ranks.reserve(all.size());
   const int output = logits.columns - static_cast<int>(coverages.size() - head);
   for (int k = 0; k < all.size(); ++k) ranks.emplace_back(-logits(all[k].range.column, output) + noise(), k);
   const auto count = static_cast<std::size_t>(coverages[head] * all.size());

@@ -36,10 +36,12 @@ Candidate LnsLearner::candidate(const Idea& idea, const Evidence& evidence) {
 
   nn::Lesson lesson = lns::lesson_for(readings_->reference());
   if (inherited_network_) lesson.shape = (lesson.start = inherited_network_)->shape;
-  const Teacher teacher = [](const Instance& example, const Model& model, nn::Lesson& filled) {
-    lns::teach(model, example.pool, example.notes, example.relaxation, filled);
+  const auto teacher_of = [](Examples) -> Teacher {
+    return [](const Instance& example, const Model& model, nn::Lesson& filled) {
+      lns::teach(model, example.pool, example.notes, example.relaxation, filled);
+    };
   };
-  candidate.study = network_study(std::move(lesson), [teacher](Examples) { return teacher; }, evidence);
+  candidate.study = network_study(std::move(lesson), teacher_of, evidence);
   return candidate;
 }
 

@@ -231,7 +231,7 @@ bool Search::memory_is_tight(int inverses) const {
 bool Search::should_put_off(const Node& node) {
   const int length = node.depth - trip_.first_depth;
   if (length == 0) return false;
-  if (length >= longest_path || memory_is_tight(32)) return true;
+  if (length >= longest_path || memory_is_tight(exact() ? 256 : 32)) return true;
   if (!exact()) return false;
   if (worker_.round_is_over()) return true;
   if (!worker_.may_jump) return false;
