@@ -1,9 +1,11 @@
 """The time to a proof on models that are solved day after day, and two ways to train for them."""
 
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from primal import GOAL, mean_integrals
 from programs import mean_time, run, trained
 from trained import WORK, bench, call, train
 
@@ -21,6 +23,7 @@ FAMILIES = {
     "rostering": Daily(generated=True),
     "commitment": Daily(generated=True, against="scip,highs,tuned"),
 }
+LIKE_GOALS = {"rhs_s2": (), "mat_rhs_bnd_s1": GOAL}
 
 
 def folder_of(name: str, files: list[Path]) -> Path:
@@ -52,19 +55,24 @@ def proofs(name: str, budget: float, data: Path) -> None:
 
 
 def compare(policies: dict[str, Path], tests: Path) -> None:
-    for label, policy in policies.items():
-        runs = [run(trained(policy), file, 30) for file in sorted(tests.iterdir())]
-        print(f"  {label}: {mean_time(each.charged(30) for each in runs):.3f} s", flush=True)
+    files = sorted(tests.iterdir())
+    rows = [{label: run(trained(policy), file, 30) for label, policy in policies.items()} for file in files]
+    for label, integral in mean_integrals(rows, 30).items():
+        seconds = mean_time(row[label].charged(30) for row in rows)
+        print(f"  {label}: {seconds:.3f} s to a proof, primal integral {integral:.4f}", flush=True)
 
 
-def lookalikes(name: str, budget: float, data: Path) -> None:
+def lookalikes(names: Iterable[str], budget: float, data: Path) -> None:
     """Eight real instances alone, and with 24 made like them, for a third of the budget each."""
-    history, tests = folders(name, data)
-    real, made = folder_of(f"{name}-real", sorted(history.iterdir())[-8:]), WORK / f"{name}-like"
-    if not made.exists():
-        print(call("generate", "--like", real, "-n", 24, "-o", made), flush=True)
-    alone, more = train(f"{name}-real", real, budget / 3), train(f"{name}-like", real, budget / 3, made)
-    compare({"8 real": alone, "8 real and 24 like them": more}, tests)
+    for name in names:
+        history, tests = folders(name, data)
+        real, made = folder_of(f"{name}-real", sorted(history.iterdir())[-8:]), WORK / f"{name}-like"
+        if not made.exists():
+            print(call("generate", "--like", real, "-n", 24, "-o", made), flush=True)
+        goal = LIKE_GOALS.get(name, ())
+        alone = train(f"{name}-real", real, budget / 3, *goal)
+        more = train(f"{name}-like", real, budget / 3, made, *goal)
+        compare({"8 real": alone, "8 real and 24 like them": more}, tests)
 
 
 def update(name: str, budget: float, data: Path) -> None:

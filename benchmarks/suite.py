@@ -48,7 +48,7 @@ def main() -> None:
         "ablation": partial(primal.ablation, options.only or primal.ABLATED, options.budget),
         "self-train": partial(primal.self_training, options.only or primal.HARD),
         **{name: partial(daily.proofs, name, options.budget) for name in daily.FAMILIES},
-        "like": partial(daily.lookalikes, (options.only or ["rhs_s2"])[0], options.budget),
+        "like": partial(daily.lookalikes, options.only or daily.LIKE_GOALS, options.budget),
         "from": partial(daily.update, (options.only or ["rhs_s2"])[0], options.budget),
     }
     if options.list:

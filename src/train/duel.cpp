@@ -8,6 +8,7 @@ namespace dejamip {
 namespace {
 
 constexpr double winning_errors = 2;
+constexpr int fewest_known = 8;
 /// No rival runs for longer than this many times the holder.
 constexpr double longest_run = 3;
 /// How far, in summed gains, a rival may fall behind when runs are dearest.
@@ -56,8 +57,11 @@ std::vector<int> duel_order(const Lab& lab, const Contender& holder, const Conte
   });
   if (known != order.begin())
     std::rotate(order.begin(), order.begin() + turn % (known - order.begin()), known);
-  std::stable_partition(order.begin(), known,
-                        [&](int instance) { return lab.find(rival, instance) != nullptr; });
+  const auto paired = std::stable_partition(
+      order.begin(), known, [&](int instance) { return lab.find(rival, instance) != nullptr; });
+  // A holder that has run only where it was lucky would beat every rival there.
+  if (known != order.end() && known - order.begin() < fewest_known && lab.options().goal == Goal::proof)
+    std::rotate(paired, known, known + 1);
   return order;
 }
 

@@ -26,7 +26,8 @@ struct Standing {
 enum class Burden { rival, holder };
 
 /// The selection instances in the cheapest order for a duel: first those on which both have run, then
-/// those on which the holder has. The latter start at `turn`, so that no lucky run decides every duel.
+/// those on which the holder has. The latter start at `turn`, so that no lucky run decides every duel; while
+/// they are few, a new one goes before them.
 [[nodiscard]] std::vector<int> duel_order(const Lab& lab, const Contender& holder, const Contender& rival,
                                           int turn);
 

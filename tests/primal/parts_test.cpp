@@ -86,6 +86,21 @@ TEST(Parts, OneThatIsDamagedIsRefused) {
   EXPECT_THROW(apply_lazy_rows(lazy, model, plan), InputError);
 }
 
+// From `generate commitment --size 14x6x6 -n 12 --seed 1` and `train --keep` with every part and both
+// networks.
+TEST(Fixtures, ThePrimalPartsOfVersionOneStillLoadAndAdvise) {
+  const Policy policy = Policy::load(DEJAMIP_TESTS "/fixtures/primal_parts_1.policy");
+  const Model model = generate("commitment", std::vector{14, 6, 6}, 1, 12);
+  const Result result = solve(model, {.gap = 0}, policy, techniques()).result;
+  const double optimum = solve(model, {.gap = 0, .engine = "scip"}).result.objective.value();
+  EXPECT_NEAR(result.objective.value(), optimum, 1e-6 * optimum);
+  EXPECT_THAT(result.warnings, ::testing::IsEmpty());
+  ASSERT_EQ(result.parts.size(), 6);
+  for (const PartUsage& part : result.parts) EXPECT_GT(part.calls, 0) << part.name;
+  EXPECT_EQ(std::ranges::count_if(policy.parts, [](const Part& part) { return nn::load(part).has_value(); }),
+            2);
+}
+
 TEST(Graph, FeaturesKeepTheirMeaning) {
   Model model{.maximize = true};
   model.add_column(4, 0, 1, ColumnType::integer);

@@ -196,7 +196,7 @@ TEST_F(Memory, InheritsSolutionsAndPseudocostsWithoutTheOldFiles) {
     apply_memory(part, choose(count, names), plan);
     ASSERT_EQ(plan.primal.starts.size(), 1);
     EXPECT_EQ(std::ranges::count(plan.primal.starts[0], 1), count) << "the nearest, old or new";
-    EXPECT_EQ(plan.hooks.pseudocosts.at(0).down, 2);
+    EXPECT_NEAR(plan.hooks.pseudocosts.at(0).down, (40 * 1 + 3) / 41.0, 1e-6);
     EXPECT_EQ(plan.hooks.pseudocosts.at(4).down, 3);
   }
 }

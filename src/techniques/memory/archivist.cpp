@@ -12,6 +12,9 @@ constexpr std::size_t most_solution_values = 400'000, fewest_solutions = 3, most
 constexpr std::size_t most_features = 512;
 /// Past pseudocosts count for no more observations than this, so that today's can move them.
 constexpr double most_observations = 4;
+/// What an older part's pseudocosts weigh. The new ones come from solves that leant on them and probed
+/// little.
+constexpr double inherited_instances = 40;
 
 /// The mean and the standard deviation of the values that are not NaN.
 std::pair<double, double> spread(auto&& values) {
@@ -111,17 +114,18 @@ void Archivist::add_features(std::span<const std::vector<float>* const> data, Ar
 
 std::vector<double> Archivist::mean_pseudocosts(Examples examples) {
   std::vector<double> table;
-  const auto add = [&](std::size_t k, const Pseudocost& seen) {
+  const auto add = [&](std::size_t k, const Pseudocost& seen, double instances = 1) {
     table.resize(4 * readings_->layout().column_keys.size());
     for (const auto& [side, value, count] :
          {std::tuple{0, seen.down, seen.down_count}, {1, seen.up, seen.up_count}}) {
-      const double weight = std::min(count, most_observations);
+      const double weight = instances * std::min(count, most_observations);
       if (!(weight > 0 && std::abs(value) < 1e30)) continue;
       table[4 * k + 2 + side] += weight;
       table[4 * k + side] += (value - table[4 * k + side]) * weight / table[4 * k + 2 + side];
     }
   };
-  for (std::size_t k = 0; k < heritage_.pseudocosts.size(); ++k) add(k, heritage_.pseudocosts[k]);
+  for (std::size_t k = 0; k < heritage_.pseudocosts.size(); ++k)
+    add(k, heritage_.pseudocosts[k], inherited_instances);
   for (const Instance* example : examples) {
     const Reading* reading = example->pseudocosts.empty() ? nullptr : readings_->read(*example);
     if (reading == nullptr) continue;
