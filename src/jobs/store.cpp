@@ -62,7 +62,9 @@ Store::Key Store::key(std::string_view what, const Conditions& conditions) const
 }
 
 Store::Key Store::key(const Job& job, double cap) const {
-  return key(fmt::format("{} {:x} {:x} {}", job.recording ? "record" : "solve", job.file_hash, hash_of(job.policy), cap), job.conditions);
+  return key(fmt::format("{} {:x} {:x} {}", job.recording ? "record" : "solve", job.file_hash,
+                         hash_of(job.policy), cap),
+             job.conditions);
 }
 
 Store::Key Store::key(const Job& job) const { return key(job, job.cap); }
