@@ -24,6 +24,8 @@ constexpr double longest_horizon = 600;
 // Shares of the horizon.
 constexpr double searching_share = 0.15, sampling_share = 0.08, fitting_share = 0.015;
 constexpr int samples_wanted = 40, pool_size = 8;
+/// In seconds. A shorter solve seldom finds a solution.
+constexpr double shortest_sample = 0.15;
 constexpr double least_free = 0.1, most_free = 0.5;
 
 class SelfTraining {
@@ -82,6 +84,7 @@ class SelfTraining {
     if (scene.open_integers.empty()) return;
     const Deadline end = options_.deadline.within(sampling_share * horizon_);
     const Policy teacher{{lns::to_part({.share = 0.5, .work = improvement_.work / 4, .demonstrates = true})}};
+    const double slice = std::max(shortest_sample, sampling_share * horizon_ / samples_wanted);
     int made = 0;
     while (!end.expired() && made < 10 * samples_wanted && !is_full(diving_) && !is_full(imitation_)) {
       const Arm& arm = arms()[scene.random() % arms().size()];
@@ -90,7 +93,7 @@ class SelfTraining {
       const double size = std::uniform_real_distribution(least_free, most_free)(scene.random);
       const Restriction part(whole, arm.choose(scene, size).ranges);
       const Solved solved = solve(part.model(),
-                                  {.deadline = end.within(sampling_share * horizon_ / samples_wanted),
+                                  {.deadline = end.within(slice),
                                    .gap = options_.gap / 10,
                                    .seed = options_.seed + made,
                                    .memory_bytes = options_.memory_bytes,
