@@ -155,6 +155,17 @@ std::vector<double> data_of(const Model& model, const Match& match) {
   return data;
 }
 
+std::vector<int> new_places(const Match& match, const Model& model) {
+  std::vector<int> places;
+  int start = 0;
+  for (int block = 0; block < 6; ++block) {
+    for (const int k : block < 3 ? match.columns : match.rows)
+      places.push_back(k == Match::absent ? k : start + k);
+    start += block < 3 ? model.column_count() : model.row_count();
+  }
+  return places;
+}
+
 bool related(const Model& a, const Model& b) {
   const std::optional<Match> found = match(Layout::of(a), b);
   if (!found) return false;

@@ -47,6 +47,9 @@ struct Match {
 /// the sum of each row. One that is missing or infinite is NaN.
 [[nodiscard]] std::vector<double> data_of(const Model& model, const Match& match);
 
+/// For each place in `data_of` under an older layout, the same in the matched model's own, or `absent`.
+[[nodiscard]] std::vector<int> new_places(const Match& match, const Model& model);
+
 /// True if a solution of one could say something about the other: their columns match, and a fair share of
 /// the rows join the same columns. Names alone do not show that, since x1, x2, ... recur in any two models.
 [[nodiscard]] bool related(const Model& a, const Model& b);

@@ -17,10 +17,8 @@ std::string drift_warning(std::string_view how) {
       how);
 }
 
-/// The part as the options leave it: whole, or without its network.
-Part trimmed(Part part, const SolveOptions& options) {
-  if (std::ranges::count(options.without, part.name + std::string(network_suffix)) > 0)
-    std::erase_if(part.tensors, [](const auto& tensor) { return tensor.first.starts_with("network."); });
+Part without_network(Part part) {
+  std::erase_if(part.tensors, [](const auto& tensor) { return tensor.first.starts_with("network."); });
   return part;
 }
 
@@ -66,13 +64,16 @@ SourcedPlan make_plan(const Model& model, const SolveOptions& options, const Pol
         0)
       result.warnings.push_back(fmt::format("there is no part '{}' to do without", name));
   }
-  const std::optional<std::string> mismatch = family_mismatch(policy.family, model);
+  const bool described = !policy.family.tensors.empty();
+  const Summary summary = described ? summarize(model) : Summary{};
+  const std::optional<std::string> mismatch =
+      described ? family_mismatch(policy.family, summary) : std::nullopt;
   if (mismatch)
     result.warnings.push_back(
         fmt::format("this model is unlike the family that the policy was trained on, so the policy is not "
                     "used: {} in training",
                     *mismatch));
-  else if (const auto drift = family_drift(policy.family, model))
+  else if (const auto drift = described ? family_drift(policy.family, summary) : std::nullopt)
     result.warnings.push_back(drift_warning(*drift + " in training"));
 
   SourcedPlan sourced{.plan = {.recording = options.recording}};
@@ -86,7 +87,11 @@ SourcedPlan make_plan(const Model& model, const SolveOptions& options, const Pol
     }
     result.parts.push_back({part.name});
     sourced.meters.push_back(std::make_shared<Meter>());
-    if (!mismatch && !options.relax) apply_part(*technique, trimmed(part, options), model, sourced, result);
+    if (mismatch || options.relax) continue;
+    if (std::ranges::count(options.without, part.name + std::string(network_suffix)) > 0)
+      apply_part(*technique, without_network(part), model, sourced, result);
+    else
+      apply_part(*technique, part, model, sourced, result);
   }
   overrule(sourced.plan, options, result);
   return sourced;

@@ -35,19 +35,21 @@ Search run_round(const Task& whole, const Model& model, WorkingModel& working, c
   catch_up();
 
   double passed_on = infinity;
+  const auto pass_on_without_listener = [&] {
+    if (!whole.deterministic || found.objective() >= passed_on) return;
+    passed_on = found.objective();
+    pass_on(*found.best());
+  };
   Task task = with_model(whole, model, found);
   task.limits.deadline = whole.limits.deadline.or_when(misled);
   task.hooks.on_progress = [&](const Progress& progress) {
-    if (whole.deterministic && found.objective() < passed_on) {
-      passed_on = found.objective();
-      pass_on(*found.best());
-    }
+    pass_on_without_listener();
     if (whole.hooks.on_progress) whole.hooks.on_progress(progress);
     catch_up();
     if (!whole.deterministic && clock.elapsed() > grace_end) misled = true;
   };
   Search result = search(task);
-  if (whole.deterministic && found.objective() < passed_on) pass_on(*found.best());
+  pass_on_without_listener();
   for (const Incumbents::Solution& other : found.all() | std::views::drop(1))
     if (whole.incumbents.has_room_for(other.objective) && worst_violation(whole.model, other.x).acceptable())
       whole.incumbents.offer(other.x);

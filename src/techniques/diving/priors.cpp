@@ -47,21 +47,16 @@ Priors Priors::carried_to(const Model& model) const {
   Priors carried(Layout::of(model));
   const std::optional<Match> found = match(layout_, model);
   if (!found) return carried;
-  const std::size_t columns = ones_.size(), rows = found->rows.size();
-  const std::size_t new_columns = model.column_count(), new_rows = model.row_count();
-  for (std::size_t k = 0; k < columns; ++k) {
+  for (std::size_t k = 0; k < ones_.size(); ++k) {
     const int j = found->columns[k];
     if (j == Match::absent) continue;
     const double kept = longest_memory / std::max(counts_[k], longest_memory);
     carried.ones_[j] = kept * ones_[k];
     carried.counts_[j] = kept * counts_[k];
-    for (std::size_t kind = 0; kind < 3; ++kind)
-      carried.moments_[kind * new_columns + j] = moments_[kind * columns + k];
   }
-  for (std::size_t k = 0; k < rows; ++k)
-    for (std::size_t kind = 0; kind < 3 && found->rows[k] != Match::absent; ++kind)
-      carried.moments_[3 * new_columns + kind * new_rows + found->rows[k]] =
-          moments_[3 * columns + kind * rows + k];
+  const std::vector<int> places = new_places(*found, model);
+  for (std::size_t place = 0; place < places.size(); ++place)
+    if (places[place] != Match::absent) carried.moments_[places[place]] = moments_[place];
   return carried;
 }
 

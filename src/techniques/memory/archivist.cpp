@@ -41,18 +41,6 @@ void fill_gaps(std::vector<double>& solutions, std::size_t columns) {
   }
 }
 
-/// For each place in `data_of` under an older layout, the same in the matched model's own, or `absent`.
-std::vector<int> new_places(const Match& match, const Model& model) {
-  std::vector<int> places;
-  int start = 0;
-  for (int block = 0; block < 6; ++block) {
-    for (const int k : block < 3 ? match.columns : match.rows)
-      places.push_back(k == Match::absent ? k : start + k);
-    start += block < 3 ? model.column_count() : model.row_count();
-  }
-  return places;
-}
-
 }  // namespace
 
 void Archivist::inherit(const Archive& earlier) {
