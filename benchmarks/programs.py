@@ -11,8 +11,8 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -31,6 +31,9 @@ class Run:
     objective: float | None
     seconds: float
     trace: Sequence[Sequence[float]] = ()  # The time and the objective of each incumbent.
+    nodes: int = 0
+    part_seconds: Mapping[str, float] = field(default_factory=dict)
+    log: str = ""  # What it wrote to standard error.
 
     def solved_within(self, limit: float) -> bool:
         return self.status in ("optimal", "infeasible", "unbounded") and self.seconds <= limit
@@ -61,6 +64,12 @@ def agree(first: float, second: float) -> bool:
     return abs(first - second) <= 1.1 * GAP * max(abs(first), abs(second)) + 1e-5
 
 
+def require_same_optimum(model: Path, runs: Iterable[Run]) -> None:
+    optima = [each.objective for each in runs if each.status == "optimal" and each.objective is not None]
+    if optima and not agree(min(optima), max(optima)):
+        raise SystemExit(f"the runs disagree on the optimum of {model.name}")
+
+
 @cache
 def digest(path: Path) -> str:
     with path.open("rb") as file:
@@ -82,7 +91,7 @@ def run(program: Program, model: Path, limit: float) -> Run:
         start = time.perf_counter()
         output = subprocess.run(command, capture_output=True, text=True, cwd=folder, check=False)
         seconds = time.perf_counter() - start
-    result = program.parse(output.stdout, seconds)
+    result = replace(program.parse(output.stdout, seconds), log=output.stderr)
     CACHE.mkdir(parents=True, exist_ok=True)
     draft = record.with_suffix(f".{os.getpid()}")
     draft.write_text(json.dumps(asdict(result)))
@@ -135,14 +144,16 @@ def _parse_json(output: str, seconds: float) -> Run:
         return Run("error", None, seconds)
     result = json.loads(output)
     trace = [point[:2] for point in result.get("trace", ())]
-    return Run(result["status"], result["objective"], result.get("own_seconds", seconds), trace)
+    parts = {part["name"]: part["seconds"] for part in result.get("parts", ())}
+    seconds = result.get("own_seconds", seconds)
+    return Run(result["status"], result["objective"], seconds, trace, result.get("nodes", 0), parts)
 
 
 def dejamip(*options: str) -> Program:
     """`dejamip solve` with these options."""
 
     def command(model: Path, limit: float) -> list[str]:
-        return [BINARY, "solve", str(model), "--json", "--quiet", f"--time-limit={limit}", *options]
+        return [BINARY, "solve", str(model), "--json", f"--time-limit={limit}", *options]
 
     return Program(" ".join(["dejamip", *options]), command, _parse_json, BINARY)
 

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import daily
+import gasse
 import network
 import primal
 import trained
@@ -38,6 +39,7 @@ def main() -> None:
         "threads": untrained.threads,
         "kernels": untrained.kernels,
         "network": network.against_pytorch,
+        "gasse": partial(gasse.table, options.only or gasse.SIZES, options.budget, options.untrained),
     }
     with_data: dict[str, Callable[[Path], None]] = {
         "obj_s1": lambda data: trained.obj_s1(data, options.budget, options.untrained),
