@@ -4,9 +4,9 @@
 
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
-#include <ranges>
 
 #include "commands.hpp"
+#include "engine_options.hpp"
 #include "files/files.hpp"
 #include "io/io.hpp"
 #include "options.hpp"
@@ -28,27 +28,6 @@ struct Arguments {
   bool json = false, quiet = false, self_train = false;
   SolveOptions options;
 };
-
-Settings parse_settings(std::span<const std::string> assignments, const std::string& engine_name) {
-  if (assignments.empty()) return {};
-  if (engine_name == "auto") throw InputError("--set needs --engine, since each engine has its own knobs");
-  const Engine& engine = find_engine(engine_name);
-  Settings settings;
-  for (const std::string& assignment : assignments) {
-    const std::size_t equals = assignment.find('=');
-    const std::string name = assignment.substr(0, equals);
-    const auto knob = std::ranges::find(engine.knobs, name, &Knob::name);
-    if (knob == engine.knobs.end())
-      throw InputError(fmt::format("--set: {} has no knob '{}'; it has {}", engine.name, name,
-                                   fmt::join(engine.knobs | std::views::transform(&Knob::name), ", ")));
-    const std::string value = equals == std::string::npos ? "" : assignment.substr(equals + 1);
-    if (std::ranges::count(knob->values, value) == 0)
-      throw InputError(fmt::format("--set: '{}' is no value of {}; write {}=VALUE with one of {}", value,
-                                   name, name, fmt::join(knob->values, ", ")));
-    settings[name] = value;
-  }
-  return settings;
-}
 
 void require_place_for_solution(const fs::path& file, const Arguments& arguments) {
   require_writable(file, std::vector<fs::path>{arguments.model});
@@ -154,8 +133,6 @@ int run(const Arguments& arguments) {
 Action declare_solve(CLI::App& command) {
   const auto arguments = std::make_shared<Arguments>();
   SolveOptions& options = arguments->options;
-  std::vector<std::string> engine_names{"auto"};
-  for (const Engine* engine : engines()) engine_names.emplace_back(engine->name);
 
   command.add_option("FILE", arguments->model, "An MPS or LP file, gzipped or not")
       ->required()
@@ -166,12 +143,7 @@ Action declare_solve(CLI::App& command) {
   add_threads(command, options.threads);
   add_seed(command, options.seed);
   add_memory_limit(command, options.memory_bytes);
-  command.add_option("--engine", options.engine, "Overrule the policy's or the automatic choice")
-      ->check(CLI::IsMember(engine_names))
-      ->capture_default_str()
-      ->type_name("NAME");
-  add_list(command, "--set", arguments->settings, "Set a knob of the engine given by --engine")
-      ->type_name("KNOB=VALUE");
+  add_engine(command, options.engine, arguments->settings, "Overrule the policy's or the automatic choice");
   add_list(command, "--without", options.without, "Parts of the policy to leave unused");
   command.add_option("--start", arguments->starts, "Start from this solution, repaired if need be")
       ->allow_extra_args(false)

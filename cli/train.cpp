@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "commands.hpp"
+#include "engine_options.hpp"
 #include "jobs/resumable.hpp"
 #include "options.hpp"
 #include "output.hpp"
@@ -12,6 +13,7 @@
 #include "process.hpp"
 #include "solve/family.hpp"
 #include "techniques/learners.hpp"
+#include "techniques/settings/settings.hpp"
 #include "train/summary.hpp"
 #include "train/update.hpp"
 #include "workers.hpp"
@@ -29,10 +31,20 @@ struct Arguments {
   std::vector<fs::path> inputs;
   std::string output, goal;
   std::optional<std::string> from;
-  std::vector<std::string> only, without;
+  std::vector<std::string> only, without, settings;
   int threads = 1;
   TrainOptions options;
 };
+
+void require_variants(const Learner& learner, std::span<const std::string> keep) {
+  const std::vector<std::string_view> variants = learner.variants();
+  for (const std::string_view name : keep)
+    if (part_named(name) == learner.name() && name != learner.name() &&
+        std::ranges::count(variants, name.substr(learner.name().size() + 1)) == 0)
+      throw InputError(fmt::format("--keep: there is no '{}'; write {} or {}.{}", name, learner.name(),
+                                   learner.name(),
+                                   fmt::join(variants, fmt::format(" or {}.", learner.name()))));
+}
 
 std::vector<Learner*> choose(std::span<const std::unique_ptr<Learner>> all, const Arguments& arguments) {
   require_parts("--only", arguments.only);
@@ -44,6 +56,7 @@ std::vector<Learner*> choose(std::span<const std::unique_ptr<Learner>> all, cons
   for (const auto& learner : all) {
     const auto in = [&](const auto& names) { return std::ranges::count(names, learner->name()) > 0; };
     const bool kept = in(keep);
+    require_variants(*learner, arguments.options.keep);
     if (kept && in(arguments.without))
       throw InputError(fmt::format("{} is named by both --keep and --without", learner->name()));
     if (kept || ((arguments.only.empty() || in(arguments.only)) && !in(arguments.without)))
@@ -84,6 +97,7 @@ TrainOptions checked_options(const Arguments& arguments) {
   TrainOptions options = arguments.options;
   options.interrupt = process_deadline(infinity);
   options.log = log_progress;
+  options.conditions.settings = parse_settings(arguments.settings, options.conditions.engine);
   options.goal = arguments.goal == "primal" ? Goal::primal : Goal::proof;
   if (arguments.from) go_on_from(arguments, options);
   if (options.goal == Goal::primal && options.time_limit == infinity)
@@ -94,9 +108,22 @@ TrainOptions checked_options(const Arguments& arguments) {
   return options;
 }
 
+/// The parts were trained for the engine and the knobs that the user fixed, so the policy asks for those.
+void add_fixed_settings(const Conditions& conditions, Policy& policy) {
+  if (conditions.engine == "auto") return;
+  Configuration fixed{conditions.engine, conditions.settings};
+  if (const auto part = std::ranges::find(policy.parts, settings_technique.name, &Part::name);
+      part != policy.parts.end()) {
+    if (Configuration raced = Configuration::from_part(*part); raced.engine == fixed.engine)
+      fixed.settings.merge(raced.settings);
+    policy.parts.erase(part);
+  }
+  policy.parts.push_back(fixed.to_part());
+}
+
 int run(const Arguments& arguments) {
   TrainOptions options = checked_options(arguments);
-  const auto all = make_learners(options.goal);
+  const auto all = make_learners(options.goal, options.conditions);
   const std::vector<Learner*> learners = choose(all, arguments);
   std::vector<fs::path> files = list_model_files(arguments.inputs);
   std::vector<fs::path> inputs = files;
@@ -131,6 +158,7 @@ int run(const Arguments& arguments) {
     training.policy.family = std::move(family);
     note_as_seen(instances, options.from ? &*options.from : nullptr, training.policy);
   }
+  add_fixed_settings(options.conditions, training.policy);
   training.policy.measured = measurements(training, options);
   training.policy.save(arguments.output);
   fmt::print("{}Wrote {}\n", closing_summary(training, options), arguments.output);
@@ -162,6 +190,7 @@ Action declare_train(CLI::App& command) {
             1024);
   add_seed(command, options.conditions.seed);
   add_memory_limit(command, options.conditions.memory_bytes);
+  add_engine(command, options.conditions.engine, arguments->settings, "Train for this engine alone");
   add_list(command, "--only", arguments->only, "Try no parts but these");
   add_list(command, "--without", arguments->without, "Do not try these parts");
   add_list(command, "--keep", options.keep, "Put these parts into the policy whether or not they win");

@@ -15,16 +15,6 @@ struct ColumnSums {
   float degree = 0, entries = 0;
 };
 
-double typical_cost(const Model& model) {
-  double logs = 0, count = 0;
-  for (const double cost : model.cost)
-    if (cost != 0) {
-      logs += std::ilogb(cost);
-      ++count;
-    }
-  return count > 0 ? std::exp2(logs / count) : 1;
-}
-
 template <std::size_t Count>
 void put(std::span<float> features, const std::array<double, Count>& values, std::size_t first = 0) {
   std::ranges::copy(values, features.begin() + first);
@@ -92,6 +82,16 @@ void describe_column(const Model& model, const Relaxation& relaxation, int j, do
 }
 
 }  // namespace
+
+double typical_cost(const Model& model) {
+  double logs = 0, count = 0;
+  for (const double cost : model.cost)
+    if (cost != 0) {
+      logs += std::ilogb(cost);
+      ++count;
+    }
+  return count > 0 ? std::exp2(logs / count) : 1;
+}
 
 float tamed(double x) {
   const auto narrow = static_cast<float>(std::clamp(x, -1e30, 1e30));

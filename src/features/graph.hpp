@@ -11,6 +11,9 @@ namespace dejamip {
 /// version when they change.
 inline constexpr int own_column_features = 17, own_row_features = 11;
 
+/// About the geometric mean of the costs that are not zero, and positive.
+[[nodiscard]] double typical_cost(const Model& model);
+
 /// sign(x) log(1 + |x|), which keeps the sign and tames the size. Zero for what is not finite.
 [[nodiscard]] float tamed(double x);
 

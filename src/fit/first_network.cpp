@@ -38,7 +38,8 @@ void measure_features(const Lesson& lesson, Side side, Weights& weights) {
   Matrix& prenorm = weights.at(feature_prenorm(side));
   std::vector<Moments> features(prenorm.columns);
   for (const Example& example : lesson.examples) {
-    const Matrix& nodes = nodes_of(*example.graph, side);
+    const Matrix& nodes =
+        side == Side::candidates ? example.choices.features : nodes_of(*example.graph, side);
     for (int node = 0; node < nodes.rows; ++node)
       for (int k = 0; k < prenorm.columns; ++k) features[k].add(nodes(node, k));
   }
@@ -75,10 +76,13 @@ float logit(double probability) {
 }
 
 void set_outputs(const Lesson& lesson, Weights& weights) {
-  Matrix &weight = weights.at("output.weight"), &bias = weights.at("output.bias");
-  for (int k = lesson.shape.width; k < weight.rows; ++k)
+  const Shape& shape = lesson.shape;
+  const std::string layer = shape.has_scorer() ? "scores" : "output";
+  Matrix &weight = weights.at(layer + ".weight"), &bias = weights.at(layer + ".bias");
+  for (int k = shape.has_scorer() ? shape.scorer.width : shape.width; k < weight.rows; ++k)
     std::ranges::fill(weight.row(k), 0);  // The skip path.
-  const int predictions = bias.columns - static_cast<int>(lesson.coverages.size());
+  if (shape.has_scorer() && shape.has_graph()) std::ranges::fill(weights.at("output.weight").values, 0);
+  const int predictions = lesson.predictions();
   for (int k = 0; k < predictions; ++k) {
     double ones = 0, total = 0;
     for (const Example& example : lesson.examples)
@@ -95,8 +99,11 @@ void set_outputs(const Lesson& lesson, Weights& weights) {
 
 Network first_network(const Lesson& lesson) {
   Network network = random_network(lesson.shape, lesson.seed);
-  for (const Side side : {Side::columns, Side::rows}) measure_features(lesson, side, network.weights);
-  measure_edges(lesson, network.weights);
+  if (lesson.shape.has_graph()) {
+    for (const Side side : {Side::columns, Side::rows}) measure_features(lesson, side, network.weights);
+    measure_edges(lesson, network.weights);
+  }
+  if (lesson.shape.has_scorer()) measure_features(lesson, Side::candidates, network.weights);
   set_outputs(lesson, network.weights);
   return network;
 }

@@ -1,11 +1,12 @@
-// dejamip-fit PARENT_PID: reads a lesson from standard input and writes the fitted network to standard
-// output.
+// dejamip-fit PARENT_PID fit|admm: reads a lesson or an ADMM request from standard input, and writes the
+// fitted network or the reply to standard output.
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <iostream>
 
+#include "fit/admm.hpp"
 #include "fit/teach.hpp"
 #include "nn/wire.hpp"
 
@@ -13,13 +14,17 @@ int main(int count, char** arguments) try {
   using namespace dejamip::nn;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // The parent may have died before that call.
-  if (count != 2 || arguments[1] != std::to_string(getppid())) {
+  if (count != 3 || arguments[1] != std::to_string(getppid())) {
     std::cerr << "dejamip-fit is started by dejamip, not by hand. Here it trains on "
               << (best_device() == Device::cuda ? "CUDA" : "the CPU") << ".\n";
     return 2;
   }
   std::ios::sync_with_stdio(false);
-  send(std::cout, teach(receive_lesson(std::cin), best_device()));
+  if (arguments[2] == std::string_view("admm")) {
+    send(std::cout, estimate_gains(receive_admm_request(std::cin), best_device()));
+  } else {
+    send(std::cout, teach(receive_lesson(std::cin), best_device()));
+  }
   return std::cout.flush() ? 0 : 1;
 } catch (const std::exception& error) {
   const std::string_view text = error.what();  // libtorch's has a stack trace after the first line.

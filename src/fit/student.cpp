@@ -1,16 +1,12 @@
 #include "fit/student.hpp"
 
-#include <ATen/Context.h>
-#include <ATen/Parallel.h>
 #include <ATen/TensorOperators.h>
 #include <ATen/core/grad_mode.h>
 #include <ATen/ops/cat.h>
-#include <ATen/ops/from_blob.h>
-#include <ATen/ops/softplus.h>
-#include <malloc.h>
 
-#include "fit/cuda_kernels.hpp"
 #include "fit/fused.hpp"
+#include "fit/loss.hpp"
+#include "fit/tensors.hpp"
 #include "nn/kernels.hpp"
 
 namespace dejamip::nn {
@@ -18,27 +14,21 @@ namespace {
 
 using at::Tensor;
 
-constexpr double coverage_penalty = 32;  ///< SelectiveNet's lambda (Geifman and El-Yaniv 2019).
 constexpr double momentum = 0.9, square_momentum = 0.99, largest_gradient = 1;
-/// Strong, since a few examples are seen many times.
-constexpr double weight_decay = 0.5;
+/// Strong, since a few examples are seen many times. Choices come in thousands, and each says less.
+constexpr double weight_decay = 0.5, choice_weight_decay = 0.05;
 /// Adam moves a weight by about the rate in a step. The output layer's must reach several units in a short
 /// fit.
 constexpr double output_pace = 2;
+/// Slow, or the few graphs of a lesson would be learned by heart before the scorer had learned its part.
+constexpr double modulation_pace = 0.1;
 
-/// A flat tensor on the vector's own memory. It must not be written to.
-template <class Number>
-Tensor borrow(const std::vector<Number>& values) {
-  return at::from_blob(const_cast<Number*>(values.data()), {std::ssize(values)},
-                       c10::CppTypeToScalarType<Number>::value);
-}
-Tensor borrow(const Matrix& matrix) { return borrow(matrix.values).view({matrix.rows, matrix.columns}); }
-
-Matrix matrix_of(const Tensor& tensor) {
-  const Tensor packed = tensor.detach().cpu().contiguous();
-  Matrix matrix(packed.size(0), packed.size(1));
-  std::copy_n(packed.data_ptr<float>(), matrix.values.size(), matrix.values.begin());
-  return matrix;
+Tensor standardised(const Matrix& nodes, Side side, const Weights& weights) {
+  const Matrix& prenorm = weights.at(feature_prenorm(side));
+  Tensor standard = borrow(prenorm).new_empty({nodes.rows, prenorm.columns});
+  select_kernels().standardise(nodes.values.data(), nodes.rows, prenorm.columns, prenorm.values.data(),
+                               standard.data_ptr<float>());
+  return standard;
 }
 
 /// One side of a graph, with the prenorm applied.
@@ -47,11 +37,8 @@ struct SideTensors {
   EdgeTensors edges;
 
   SideTensors(const Graph& graph, Side side, const Weights& weights, at::Device device) {
-    const Matrix &nodes = nodes_of(graph, side), &prenorm = weights.at(feature_prenorm(side));
-    const Tensor standard = borrow(prenorm).new_empty({nodes.rows, prenorm.columns});
-    select_kernels().standardise(nodes.values.data(), nodes.rows, prenorm.columns, prenorm.values.data(),
-                                 standard.data_ptr<float>());
-    features = standard.to(device);
+    const Matrix& nodes = nodes_of(graph, side);
+    features = standardised(nodes, side, weights).to(device);
 
     const Edges& lists = edges_of(graph, side);
     std::vector<float> dampings(nodes.rows);
@@ -64,56 +51,46 @@ struct SideTensors {
 };
 using GraphTensors = std::map<Side, SideTensors>;
 
-/// Each has a row for each prediction, or one row, so that libtorch's loops run along the graph's columns.
-struct Labels {
-  Tensor targets, weights;  ///< The weights add up to one.
-  Tensor column_weights;
-  Tensor labelled;  ///< Equal shares of one, on the columns with a label.
-
-  Labels(const Example& example, at::Device device)
-      : targets(borrow(example.targets).t().contiguous().to(device)) {
-    const Tensor given = borrow(example.weights).t().to(at::kDouble).contiguous();
-    weights = (given / given.sum()).to(device, at::kFloat);
-    column_weights = weights.sum(0);
-    labelled = given.sum(0).gt(0).to(device, at::kFloat);
-    labelled /= labelled.sum();
-  }
+struct ExampleTensors {
+  const GraphTensors* graph;
+  Labels labels;
+  Tensor columns, features;  ///< Of the candidates.
 };
 
 class TorchBackend {
  public:
   using Value = Tensor;
 
-  TorchBackend(const GraphTensors& graph, std::map<std::string, Tensor> weights)
-      : graph_(graph), weights_(std::move(weights)) {}
+  TorchBackend(const ExampleTensors& example, std::map<std::string, Tensor> weights)
+      : example_(example), weights_(std::move(weights)) {}
 
-  [[nodiscard]] Tensor features(Side side) const { return graph_.at(side).features; }
+  /// A row for each of the example's targets.
+  [[nodiscard]] Tensor outputs(const Shape& shape) {
+    if (shape.has_graph()) logits_ = logits(*this, shape);
+    if (shape.has_graph() && example_.columns.defined()) logits_ = logits_.index_select(0, example_.columns);
+    return shape.has_scorer() ? scores(*this, shape) : logits_;
+  }
+
+  [[nodiscard]] Tensor features(Side side) const {
+    return side == Side::candidates ? example_.features : example_.graph->at(side).features;
+  }
+  [[nodiscard]] Tensor modulate(const Tensor& value, int layer) const {
+    const auto halves = logits_.narrow(1, 2 * value.size(1) * layer, 2 * value.size(1)).chunk(2, 1);
+    return (value + halves[1]).addcmul(value, halves[0]);
+  }
   [[nodiscard]] Tensor dense(const Dense<Tensor>& layer) const {
     return apply_dense(layer, weights_.at(layer.name + ".weight"), weights_.at(layer.name + ".bias"));
   }
   [[nodiscard]] Tensor messages(const std::string& name, Side side, const Tensor& own,
                                 const Tensor& sent) const {
-    return sum_messages(graph_.at(side).edges, own, sent, weights_.at(name));
+    return sum_messages(example_.graph->at(side).edges, own, sent, weights_.at(name));
   }
 
  private:
-  const GraphTensors& graph_;
+  const ExampleTensors& example_;
   std::map<std::string, Tensor> weights_;
+  Tensor logits_;
 };
-
-/// For coverage C, with y the selective head's probability, SelectiveNet's loss is the mean cross-entropy
-/// weighted by y as well, plus lambda * max(0, C - mean y)^2.
-Tensor loss_of(const Tensor& logits, const Labels& labels, const Tensor& coverages) {
-  const auto parts = logits.t().contiguous().split_with_sizes({labels.targets.size(0), coverages.size(0)});
-  const Tensor &predictions = parts[0], &heads = parts[1];
-  const Tensor entropies =
-      (labels.weights * (at::softplus(predictions) - labels.targets * predictions)).sum(0);
-  if (heads.size(0) == 0) return entropies.sum();
-  const Tensor accepted = heads.sigmoid();
-  const Tensor risks = (accepted * entropies).sum(1) / ((accepted * labels.column_weights).sum(1) + 1e-6);
-  const Tensor shortfalls = (coverages - (accepted * labels.labelled).sum(1)).relu();
-  return entropies.sum() + (risks + coverage_penalty * shortfalls.square()).mean();
-}
 
 }  // namespace
 
@@ -121,12 +98,17 @@ Tensor loss_of(const Tensor& logits, const Labels& labels, const Tensor& coverag
 class Student::State {
  public:
   State(const Network& network, const Lesson& lesson, at::Device device)
-      : first_(network), lesson_(lesson), coverages_(borrow(lesson.coverages).to(device)) {
+      : first_(network), decay_(lesson.has_choices() ? choice_weight_decay : weight_decay) {
     const FlushDenormals flush;
     for (const Example& example : lesson.examples) {
+      GraphTensors& graph = graphs_[example.graph.get()];
       for (const Side side : {Side::columns, Side::rows})
-        graphs_[example.graph.get()].try_emplace(side, *example.graph, side, network.weights, device);
-      labels_.emplace_back(example, device);
+        if (example.graph) graph.try_emplace(side, *example.graph, side, network.weights, device);
+      ExampleTensors& tensors = examples_.emplace_back(&graph, Labels(example, lesson.coverages, device));
+      if (lesson.has_choices()) tensors.columns = borrow(example.choices.column).to(device, at::kLong);
+      if (network.shape.has_scorer())
+        tensors.features =
+            standardised(example.choices.features, Side::candidates, network.weights).to(device);
     }
     flat_ = join(network.weights).to(device).requires_grad_();
     mean_ = flat_.new_zeros(flat_.sizes());
@@ -134,16 +116,13 @@ class Student::State {
     anchor_ = (lesson.start ? flat_.detach() : mean_).clone();
     pace_ = mean_ + 1;
     for (const auto& [name, pace] : split(pace_))
-      if (name.starts_with("output.")) pace.fill_(output_pace);
+      if (name.starts_with("output.")) pace.fill_(network.shape.has_scorer() ? modulation_pace : output_pace);
   }
 
   [[nodiscard]] Tensor outputs(int example) const {
-    TorchBackend backend(graphs_.at(lesson_.examples.at(example).graph.get()), split(flat_));
-    return logits(backend, first_.shape);
+    return TorchBackend(examples_.at(example), split(flat_)).outputs(first_.shape);
   }
-  [[nodiscard]] Tensor loss(int example) const {
-    return loss_of(outputs(example), labels_[example], coverages_);
-  }
+  [[nodiscard]] Tensor loss(int example) const { return examples_.at(example).labels.loss(outputs(example)); }
   [[nodiscard]] Tensor gradient(int example) const {
     loss(example).backward();
     return std::exchange(flat_.mutable_grad(), Tensor());
@@ -156,7 +135,7 @@ class Student::State {
     mean_.lerp_(gradient, 1 - momentum);
     square_.lerp_(gradient.square(), 1 - square_momentum);
     const Tensor size = (square_ / (1 - std::pow(square_momentum, steps_))).sqrt_().add_(1e-8);
-    flat_.lerp_(anchor_, rate * weight_decay)
+    flat_.lerp_(anchor_, rate * decay_)
         .addcdiv_(mean_ * pace_, size, -rate / (1 - std::pow(momentum, steps_)));
   }
 
@@ -194,24 +173,16 @@ class Student::State {
   }
 
   Network first_;
-  const Lesson& lesson_;
-  Tensor coverages_;
+  double decay_;
   std::map<const Graph*, GraphTensors> graphs_;
-  std::vector<Labels> labels_;
+  std::vector<ExampleTensors> examples_;
   Tensor flat_, pace_, mean_, square_;
   Tensor anchor_;  ///< What the weights decay towards.
   int steps_ = 0;
 };
 
-Device best_device() { return cuda::compiled && at::hasCUDA() ? Device::cuda : Device::cpu; }
-
-Student::Student(const Network& network, const Lesson& lesson, Device device) {
-  at::set_num_threads(1);
-  // Each step frees and allocates the same tensors. Memory given back to the system would fault in again.
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, -1);
-  state_ = std::make_unique<State>(network, lesson, device == Device::cuda ? at::kCUDA : at::kCPU);
-}
+Student::Student(const Network& network, const Lesson& lesson, Device device)
+    : state_(std::make_unique<State>(network, lesson, prepare(device))) {}
 
 Student::~Student() = default;
 

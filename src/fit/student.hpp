@@ -1,14 +1,10 @@
 #pragma once
 #include <memory>
 
+#include "fit/device.hpp"
 #include "nn/lesson.hpp"
 
 namespace dejamip::nn {
-
-enum class Device { cpu, cuda };
-
-/// CUDA if libtorch has it and a GPU is present.
-[[nodiscard]] Device best_device();
 
 /// A network in libtorch, with a lesson's examples and Adam's state. It sets libtorch to one thread.
 /// Examples are given by their index in the lesson; the loss needs one with labels.
@@ -19,7 +15,7 @@ class Student {
   ~Student();
 
   [[nodiscard]] Matrix predict(int example) const;
-  /// The weighted cross-entropy, plus the mean of the coverages' selective losses.
+  /// See loss.hpp.
   [[nodiscard]] double loss(int example) const;
   /// Of the loss, for every weight but the prenorm.
   [[nodiscard]] Weights gradient(int example) const;

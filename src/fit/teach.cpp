@@ -16,7 +16,12 @@ constexpr double loss_noise = 0.02;
 
 /// A wider layer sums more changes, and so needs smaller ones. So does a network that has learned already.
 double full_rate(const Lesson& lesson) {
-  return (lesson.start ? 0.005 : 0.02) * std::sqrt(32.0 / lesson.shape.width);
+  const Shape& shape = lesson.shape;
+  const double pace = !lesson.has_choices() ? 1
+                      : shape.has_scorer()  ? 0.4
+                                            : 0.15;  // One node is a noisy lesson.
+  return pace * (lesson.start ? 0.005 : 0.02) *
+         std::sqrt(32.0 / (shape.has_graph() ? shape.width : shape.scorer.width));
 }
 
 /// Adam's first steps are the same size for every weight, whatever its gradient.
@@ -40,7 +45,7 @@ class Deck {
 
 /// Nothing can be learned by heart unless it is seen several times.
 int count_aside(int examples, int steps) {
-  return steps < 4 * examples ? 0 : std::min((examples + 2) / 7, 4);
+  return steps < 4 * examples ? 0 : std::min((examples + 2) / 7, std::max(4, examples / 16));
 }
 
 /// Leaves the student at its best checkpoint, and returns the steps that led there.

@@ -23,6 +23,7 @@ struct Progress {
   double explored = 0, work = 0;
 };
 
+class BranchingRule;
 class HeuristicScheduler;
 
 /// Advice to an engine, by the columns of the user's model. None of it can change the answer.
@@ -31,6 +32,8 @@ struct Hooks {
   std::vector<Pseudocost> pseudocosts;
   /// Says which of the engine's own heuristics to run, and where. May be null.
   std::shared_ptr<HeuristicScheduler> heuristics;
+  /// Each search tree gets a fork of it, and so does each restart. May be null.
+  std::shared_ptr<const BranchingRule> branching;
   /// Called now and then, from one thread at a time.
   std::function<void(const Progress&)> on_progress;
 };

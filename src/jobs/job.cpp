@@ -6,8 +6,8 @@
 
 namespace dejamip {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Conditions, gap, threads, seed, memory_bytes, peer)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, file, file_hash, policy, conditions, cap, recording)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Conditions, gap, threads, seed, memory_bytes, peer, engine, settings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, file, file_hash, policy, conditions, cap, recording, cutoff)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pooled, objective, integers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relaxation, x, reduced_costs, duals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Run, ending, message, cap, seconds, processor_seconds, status,
@@ -44,7 +44,10 @@ std::optional<Value> from_bytes(std::string_view bytes) {
 }  // namespace
 
 std::string Conditions::describe() const {
-  return fmt::format("gap {} threads {} seed {} memory {} peer {}", gap, threads, seed, memory_bytes, peer);
+  std::string words = fmt::format("gap {} threads {} seed {} memory {} peer {} engine {}", gap, threads, seed,
+                                  memory_bytes, peer, engine);
+  for (const auto& [knob, value] : settings) words += fmt::format(" {}={}", knob, value);
+  return words;
 }
 
 std::string_view Run::outcome() const {

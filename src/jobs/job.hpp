@@ -21,6 +21,9 @@ struct Conditions {
   std::int64_t memory_bytes = unlimited;
   /// Times SCIP or HiGHS alone. The policy may choose between them, set them up and give them starts.
   bool peer = false;
+  /// As in SolveOptions: they overrule the policy.
+  std::string engine = "auto";
+  Settings settings;
 
   [[nodiscard]] std::string describe() const;
 };
@@ -31,8 +34,9 @@ struct Job {
   std::uint64_t file_hash = 0;
   std::string policy;  ///< The bytes of a policy file, or none.
   Conditions conditions;
-  double cap = infinity;   ///< The time limit.
-  bool recording = false;  ///< Asks for the run's pool, relaxation, binding rows and notes.
+  double cap = infinity;     ///< The time limit.
+  bool recording = false;    ///< Asks for the run's pool, relaxation and binding rows.
+  double cutoff = infinity;  ///< As in SolveOptions.
 };
 
 /// A solution as a learner needs it: by the values of its integer columns, in their order.

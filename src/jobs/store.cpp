@@ -62,8 +62,8 @@ Store::Key Store::key(std::string_view what, const Conditions& conditions) const
 }
 
 Store::Key Store::key(const Job& job, double cap) const {
-  return key(fmt::format("{} {:x} {:x} {}", job.recording ? "record" : "solve", job.file_hash,
-                         hash_of(job.policy), cap),
+  return key(fmt::format("{} {:x} {:x} {} {}", job.recording ? "record" : "solve", job.file_hash,
+                         hash_of(job.policy), cap, job.cutoff),
              job.conditions);
 }
 

@@ -1,5 +1,6 @@
 // The network of Gasse et al. 2019, "Exact combinatorial optimization with graph convolutional neural
-// networks", written once for every backend. docs/networks.md has the formulas.
+// networks", and the scorer with the FiLM layers of Gupta et al. 2020, written once for every backend.
+// docs/networks.md has the formulas.
 #pragma once
 #include <cmath>
 #include <concepts>
@@ -10,9 +11,11 @@
 
 namespace dejamip::nn {
 
-enum class Side { columns, rows };
+enum class Side { columns, rows, candidates };
 
-inline std::string name_of(Side side) { return side == Side::columns ? "columns" : "rows"; }
+inline std::string name_of(Side side) {
+  return side == Side::columns ? "columns" : side == Side::rows ? "rows" : "candidates";
+}
 inline const Matrix& nodes_of(const Graph& graph, Side side) {
   return side == Side::columns ? graph.columns : graph.rows;
 }
@@ -46,12 +49,14 @@ struct Dense {
 
 /// A Value has a row for each node of one side. `features` gives them standardised. `messages` takes a name,
 /// a side, `own` and `sent`, and gives each node t of that side its gain and damping times the sum, over its
-/// edges (t, s), of relu(own[t] + sent[s] + standardised value * NAME).
+/// edges (t, s), of relu(own[t] + sent[s] + standardised value * NAME). `modulate` gives
+/// each candidate its value * (1 + scale) + shift, from that layer's stretch of its column's logits.
 template <class Ops>
 concept Backend = requires(Ops ops, typename Ops::Value value, std::string name) {
   { ops.features(Side::rows) } -> std::same_as<typename Ops::Value>;
   { ops.dense(Dense<typename Ops::Value>{}) } -> std::same_as<typename Ops::Value>;
   { ops.messages(name, Side::rows, value, value) } -> std::same_as<typename Ops::Value>;
+  { ops.modulate(value, 0) } -> std::same_as<typename Ops::Value>;
 };
 
 template <Backend Ops>
@@ -86,6 +91,21 @@ typename Ops::Value logits(Ops& ops, const Shape& shape) {
                     .outputs = shape.outputs,
                     .input = head,
                     .beside = ops.features(Side::columns),
+                    .linear = true});
+}
+
+template <Backend Ops>
+typename Ops::Value scores(Ops& ops, const Shape& shape) {
+  const typename Ops::Value features = ops.features(Side::candidates);
+  typename Ops::Value hidden = features;
+  for (int layer = 0; layer < shape.scorer.layers; ++layer) {
+    hidden = ops.dense({"candidates.embed" + std::to_string(layer + 1), shape.scorer.width, hidden});
+    if (shape.has_graph()) hidden = ops.modulate(hidden, layer);
+  }
+  return ops.dense({.name = "scores",
+                    .outputs = shape.scorer.outputs,
+                    .input = hidden,
+                    .beside = features,
                     .linear = true});
 }
 

@@ -25,6 +25,26 @@ siginfo_t wait_for(pid_t child, const Deadline& interrupt) {
   return exit;
 }
 
+template <class Answer>
+Answer call(const std::filesystem::path& program, const char* job, const auto& question,
+            Answer (*receive)(std::istream&), const Deadline& interrupt) {
+  const Scratch input, output, errors;
+  std::ofstream request(input.path(), std::ios::binary);
+  send(request, question);
+  if (!request.flush()) throw std::runtime_error("there is no memory left to pass the data to dejamip-fit");
+
+  const siginfo_t exit =
+      wait_for(spawn({program, std::to_string(getpid()), job}, input, output, errors), interrupt);
+  if (exit.si_code != CLD_EXITED || exit.si_status != 0)
+    throw std::runtime_error(program.string() + " " + how_it_ended(exit, errors));
+  std::ifstream answer(output.path(), std::ios::binary);
+  try {
+    return receive(answer);
+  } catch (const std::invalid_argument& fault) {
+    throw std::runtime_error(program.string() + " gave no answer: " + fault.what());
+  }
+}
+
 }  // namespace
 
 std::filesystem::path fit_program() {
@@ -34,21 +54,12 @@ std::filesystem::path fit_program() {
 
 Network fit(const Lesson& lesson, const Deadline& interrupt, const std::filesystem::path& program) {
   check(lesson);
-  const Scratch input, output, errors;
-  std::ofstream request(input.path(), std::ios::binary);
-  send(request, lesson);
-  if (!request.flush()) throw std::runtime_error("there is no memory left to pass the lesson to dejamip-fit");
+  return call(program, "fit", lesson, receive_network, interrupt);
+}
 
-  const siginfo_t exit =
-      wait_for(spawn({program, std::to_string(getpid())}, input, output, errors), interrupt);
-  if (exit.si_code != CLD_EXITED || exit.si_status != 0)
-    throw std::runtime_error(program.string() + " " + how_it_ended(exit, errors));
-  std::ifstream answer(output.path(), std::ios::binary);
-  try {
-    return receive_network(answer);
-  } catch (const std::invalid_argument& fault) {
-    throw std::runtime_error(program.string() + " gave no network: " + fault.what());
-  }
+AdmmReply ask_admm(const AdmmRequest& request, const Deadline& interrupt,
+                   const std::filesystem::path& program) {
+  return call(program, "admm", request, receive_admm_reply, interrupt);
 }
 
 }  // namespace dejamip::nn

@@ -3,6 +3,7 @@
 
 #include "model/deadline.hpp"
 #include "nn/lesson.hpp"
+#include "nn/parent_lp.hpp"
 
 namespace dejamip::nn {
 
@@ -14,5 +15,9 @@ namespace dejamip::nn {
 /// the cause, if `interrupt` expires or `program` is missing or crashes.
 [[nodiscard]] Network fit(const Lesson& lesson, const Deadline& interrupt,
                           const std::filesystem::path& program = fit_program());
+
+/// Runs the ADMM expert in the same way.
+[[nodiscard]] AdmmReply ask_admm(const AdmmRequest& request, const Deadline& interrupt,
+                                 const std::filesystem::path& program = fit_program());
 
 }  // namespace dejamip::nn

@@ -46,4 +46,9 @@ struct Graph {
   Edges by_column;  ///< by_row.transposed(columns.rows)
 };
 
+/// About how many numbers it holds.
+[[nodiscard]] inline std::size_t bulk_of(const Graph& graph) {
+  return graph.columns.values.size() + graph.rows.values.size() + 4 * graph.by_row.target.size();
+}
+
 }  // namespace dejamip::nn

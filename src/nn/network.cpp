@@ -11,7 +11,8 @@ namespace {
 /// The variance of a weight times its layer's inputs. With 2, a layer and its ReLU keep the size of a signal.
 float spread_of(const std::string& name) {
   if (name.ends_with(".bias")) return 0;
-  if (name.ends_with(".update2.weight") || name == "output.weight") return 0.1F;  // Skip paths lead at first.
+  if (name.ends_with(".update2.weight") || name == "output.weight" || name == "scores.weight")
+    return 0.1F;  // Skip paths lead at first.
   if (name.ends_with(".edge") || name.ends_with(".own.weight") || name.ends_with(".sent.weight")) return 0.7F;
   return 2;
 }

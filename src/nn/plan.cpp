@@ -5,17 +5,28 @@
 namespace dejamip::nn {
 
 Plan::Plan(const Shape& shape) : shape_(shape) {
-  require(all_within<int>({shape.column_features, shape.row_features}, 0, 1024),
+  const ScorerShape& scorer = shape.scorer;
+  require(all_within<int>({shape.column_features, shape.row_features, scorer.features}, 0, 1024),
           "a network takes up to 1024 features for each node");
-  require(all_within<int>({shape.width, shape.outputs}, 1, 256),
-          "a network's width and outputs are 1 to 256");
-  require(shape.rounds >= 0 && shape.rounds <= 16, "a network has up to 16 rounds");
-  for (const Side side : {Side::columns, Side::rows}) {
-    sizes_[feature_prenorm(side)] = {2, feature_count(side)};
-    sizes_[sum_prenorm(side)] = {1, 1};
+  require(all_within<int>({shape.rounds, scorer.layers}, 0, 16), "a network has up to 16 rounds or layers");
+  const auto require_sizes = [](int width, int outputs) {
+    require(all_within<int>({width, outputs}, 1, 256), "a network's width and outputs are 1 to 256");
+  };
+  if (shape.has_graph() || !shape.has_scorer()) {
+    require_sizes(shape.width, shape.outputs);
+    for (const Side side : {Side::columns, Side::rows}) {
+      sizes_[feature_prenorm(side)] = {2, feature_count(side)};
+      sizes_[sum_prenorm(side)] = {1, 1};
+    }
+    sizes_[edge_prenorm] = {1, 1};
+    graph_steps_ = logits(*this, shape) + 1;
   }
-  sizes_[edge_prenorm] = {1, 1};
-  logits(*this, shape);
+  if (!shape.has_scorer()) return;
+  require_sizes(scorer.width, scorer.outputs);
+  require(!shape.has_graph() || shape.outputs == 2 * scorer.width * scorer.layers,
+          "the graph network's outputs do not fit the scorer's layers");
+  sizes_[feature_prenorm(Side::candidates)] = {2, scorer.features};
+  scores(*this, shape);
 }
 
 void Plan::check(const Weights& weights) const {
@@ -53,7 +64,16 @@ Plan::Value Plan::messages(const std::string& name, Side side, Value own, Value 
   return add({Step::Kind::messages, side, width_of(own), name, own, sent});
 }
 
+Plan::Value Plan::modulate(Value value, int layer) {
+  return add({.kind = Step::Kind::modulate,
+              .side = Side::candidates,
+              .width = width_of(value),
+              .input = value,
+              .layer = layer});
+}
+
 int Plan::feature_count(Side side) const {
+  if (side == Side::candidates) return shape_.scorer.features;
   return side == Side::columns ? shape_.column_features : shape_.row_features;
 }
 

@@ -9,6 +9,7 @@
 
 #include "nn/kernels.hpp"
 #include "nn/plan.hpp"
+#include "nn/require.hpp"
 
 namespace dejamip::nn {
 namespace {
@@ -30,7 +31,11 @@ Buffer allocate(std::size_t floats) {
 class Prediction {
  public:
   Prediction(const Plan& plan, const Weights& weights, const Graph& graph)
-      : plan_(plan), steps_(plan.steps()), weights_(weights), graph_(graph), slots_(steps_.size()) {}
+      : plan_(plan),
+        steps_(plan.steps().data(), plan.graph_steps()),
+        weights_(weights),
+        graph_(graph),
+        slots_(steps_.size()) {}
 
   void run(Matrix& logits) {
     slots_.back().values = logits.values.data();
@@ -81,6 +86,8 @@ class Prediction {
         slot.edge = weights_.at(step.name).values;
         for (float& weight : slot.edge) weight *= weights_.at(edge_prenorm)(0, 0);
         slot.gain = weights_.at(sum_prenorm(step.side))(0, 0);
+        break;
+      case Kind::modulate: break;  // Only in a scorer.
     }
   }
 
@@ -95,15 +102,9 @@ class Prediction {
         kernels_.standardise(nodes_of(graph_, step.side).row(first).data(), count, step.width, slot.weight,
                              block(index));
         break;
-      case Kind::dense: {
-        const int inputs = plan_.width_of(step.input), beside = plan_.width_of(step.second);
-        const Term of_input{block(step.input), inputs, 1, inputs, slot.weight};
-        const Term of_beside{block(step.second), beside, 1, beside, slot.weight + inputs * step.width};
-        kernels_.multiply(
-            {count, step.width, {of_input, of_beside}, slot.bias, block(step.residual), !step.linear},
-            block(index));
+      case Kind::dense:
+        kernels_.multiply(plan_.product(step, count, block, slot.weight, slot.bias), block(index));
         break;
-      }
       case Kind::messages: {
         const Edges& edges = edges_of(graph_, step.side);
         const int* start = &edges.start[first];
@@ -114,12 +115,14 @@ class Prediction {
             {count, step.width, start, edges.target.data(), edges.value.data(), factors.data(),
              block(step.input), slots_[step.second].values, slot.edge.data()},
             block(index));
+        break;
       }
+      case Kind::modulate: break;
     }
   }
 
   const Plan& plan_;
-  const std::vector<Plan::Step>& steps_;
+  std::span<const Plan::Step> steps_;
   const Weights& weights_;
   const Graph& graph_;
   std::vector<Slot> slots_;
@@ -130,6 +133,7 @@ class Prediction {
 
 Matrix predict(const Network& network, const Graph& graph) {
   const Plan plan(network.shape);
+  require(network.shape.has_graph(), "the network is a scorer alone");
   plan.check(network.weights);
   plan.check(graph);
   const FlushDenormals flush;

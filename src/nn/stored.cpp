@@ -12,20 +12,25 @@ constexpr const char* shape_name = "network.shape";
 
 bool is_ours(const std::pair<const std::string, Tensor>& entry) { return entry.first.starts_with(prefix); }
 
+/// Five sizes, and four more if there is a scorer.
 Tensor tensor_of(const Shape& shape) {
-  const std::vector sizes{shape.column_features, shape.row_features, shape.outputs, shape.width,
-                          shape.rounds};
+  std::vector sizes{shape.column_features, shape.row_features, shape.outputs, shape.width, shape.rounds};
+  const auto [features, width, layers, outputs] = shape.scorer;
+  if (shape.has_scorer()) sizes.insert(sizes.end(), {features, width, layers, outputs});
   return {{sizes.size()}, {sizes.begin(), sizes.end()}};
 }
 
 Shape read_shape(const Part& part) {
+  constexpr const char* fault = "the network's shape is not five or nine sizes";
   const auto found = part.tensors.find(shape_name);
   require(found != part.tensors.end(), "the network's shape is missing");
   const std::vector<double>& values = found->second.values;
-  require(values.size() == 5 && all_within(values, 0, 1e9), "the network's shape is not five sizes");
-  const std::vector<int> sizes(values.begin(), values.end());
-  const Shape shape{sizes[0], sizes[1], sizes[2], sizes[3], sizes[4]};
-  require(tensor_of(shape) == found->second, "the network's shape is not five sizes");
+  require(all_within(values, 0, 1e9), fault);
+  std::vector<int> sizes(values.begin(), values.end());
+  sizes.resize(9);
+  const Shape shape{sizes[0], sizes[1], sizes[2],
+                    sizes[3], sizes[4], {sizes[5], sizes[6], sizes[7], sizes[8]}};
+  require(tensor_of(shape) == found->second, fault);
   return shape;
 }
 

@@ -11,7 +11,7 @@ namespace dejamip::nn {
 namespace {
 
 /// Changes with this format and with the architecture, since a dejamip-fit for CUDA is built separately.
-constexpr std::uint64_t version = 0x6465'6a61'6669'7401;
+constexpr std::uint64_t version = 0x6465'6a61'6669'7402;
 
 class Writer {
  public:
@@ -27,7 +27,14 @@ class Writer {
   template <class T>
   void put(const std::vector<T>& values) {
     put(values.size());
-    out_.write(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+    if constexpr (std::is_arithmetic_v<T>) {
+      out_.write(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+    } else {
+      for (const T& value : values) put(value);
+    }
+  }
+  void put(const ParentLp& lp) {
+    (*this)(lp.rows, lp.price, lp.lower, lp.upper, lp.candidates, lp.fractions);
   }
   void put(const Matrix& matrix) { (*this)(matrix.rows, matrix.columns, matrix.values); }
   void put(const Edges& edges) { (*this)(edges.start, edges.target, edges.value); }
@@ -66,8 +73,13 @@ class Reader {
   template <class T>
   void get(std::vector<T>& values) {
     values.resize(next<std::size_t>());
-    read(values.data(), values.size() * sizeof(T));
+    if constexpr (std::is_arithmetic_v<T>) {
+      read(values.data(), values.size() * sizeof(T));
+    } else {
+      for (T& value : values) get(value);
+    }
   }
+  void get(ParentLp& lp) { (*this)(lp.rows, lp.price, lp.lower, lp.upper, lp.candidates, lp.fractions); }
   void get(Matrix& matrix) { (*this)(matrix.rows, matrix.columns, matrix.values); }
   void get(Edges& edges) { (*this)(edges.start, edges.target, edges.value); }
   void get(Network& network) {
@@ -84,15 +96,33 @@ void send(std::ostream& out, const Network& network) { Writer{out}(network); }
 
 Network receive_network(std::istream& in) { return Reader(in).next<Network>(); }
 
+void send(std::ostream& out, const AdmmRequest& request) { Writer{out}(request.parents, request.iterations); }
+
+AdmmRequest receive_admm_request(std::istream& in) {
+  AdmmRequest request;
+  Reader{in}(request.parents, request.iterations);
+  return request;
+}
+
+void send(std::ostream& out, const AdmmReply& reply) { Writer{out}(reply.gains, reply.seconds); }
+
+AdmmReply receive_admm_reply(std::istream& in) {
+  AdmmReply reply;
+  Reader{in}(reply.gains, reply.seconds);
+  return reply;
+}
+
 void send(std::ostream& out, const Lesson& lesson) {
   Writer write(out);
   write(lesson.shape, lesson.coverages, lesson.steps, lesson.seed, lesson.start.has_value());
   if (lesson.start) write(*lesson.start);
   write(lesson.examples.size());
   std::map<const Graph*, std::size_t> numbers;
-  for (const auto& [graph, targets, weights] : lesson.examples) {
+  for (const auto& [graph, targets, weights, choices] : lesson.examples) {
+    write(targets, weights, choices.start, choices.column, choices.features);
+    if (!lesson.shape.has_graph()) continue;
     const auto [entry, is_new] = numbers.emplace(graph.get(), numbers.size());
-    write(targets, weights, entry->second);
+    write(entry->second);
     if (is_new) write(graph->columns, graph->rows, graph->by_row, graph->by_column);
   }
 }
@@ -105,7 +135,9 @@ Lesson receive_lesson(std::istream& in) {
   lesson.examples.resize(read.next<std::size_t>());
   std::vector<std::shared_ptr<Graph>> graphs;
   for (Example& example : lesson.examples) {
-    read(example.targets, example.weights);
+    Choices& choices = example.choices;
+    read(example.targets, example.weights, choices.start, choices.column, choices.features);
+    if (!lesson.shape.has_graph()) continue;
     const auto number = read.next<std::size_t>();
     if (number == graphs.size()) {
       Graph& graph = *graphs.emplace_back(std::make_shared<Graph>());

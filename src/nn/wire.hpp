@@ -3,15 +3,20 @@
 #include <iosfwd>
 
 #include "nn/lesson.hpp"
+#include "nn/parent_lp.hpp"
 
 namespace dejamip::nn {
 
 /// A graph that examples share is sent once.
 void send(std::ostream& out, const Lesson& lesson);
 void send(std::ostream& out, const Network& network);
+void send(std::ostream& out, const AdmmRequest& request);
+void send(std::ostream& out, const AdmmReply& reply);
 
 /// These throw std::invalid_argument if the data is cut off or comes from another version.
 [[nodiscard]] Lesson receive_lesson(std::istream& in);
 [[nodiscard]] Network receive_network(std::istream& in);
+[[nodiscard]] AdmmRequest receive_admm_request(std::istream& in);
+[[nodiscard]] AdmmReply receive_admm_reply(std::istream& in);
 
 }  // namespace dejamip::nn

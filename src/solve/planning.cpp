@@ -58,7 +58,7 @@ void overrule(Plan& plan, const SolveOptions& options, Result& result) {
 SourcedPlan make_plan(const Model& model, const SolveOptions& options, const Policy& policy,
                       std::span<const Technique> techniques, Result& result) {
   for (const std::string& unwanted : options.without) {
-    const std::string_view name = part_named(unwanted);
+    const std::string_view name = unwanted.ends_with(network_suffix) ? part_named(unwanted) : unwanted;
     if (std::ranges::count(policy.parts, name, &Part::name) +
             std::ranges::count(techniques, name, &Technique::name) ==
         0)

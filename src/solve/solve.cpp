@@ -170,6 +170,7 @@ Solved solve(const Model& model, const SolveOptions& options, const Policy& poli
                        .memory_bytes = options.memory_bytes},
             .settings = plan.settings,
             .hooks = plan.hooks,
+            .cutoff = options.cutoff - to_user.sign * model.offset,
             .threads = options.threads,
             .deterministic = options.deterministic,
             .seed = options.seed};
@@ -206,8 +207,8 @@ Solved solve(const Model& model, const SolveOptions& options, const Policy& poli
     result.parts[k] = {result.parts[k].name, sourced.meters[k]->calls, sourced.meters[k]->seconds};
   result.seconds = options.deadline.elapsed();
   Solved solved{std::move(result), std::move(search.outcome), std::move(relaxation)};
-  if (!options.recording) return solved;
-  solved.binding_rows = working.binding_rows(incumbents.best().value_or(Incumbents::Solution{}).x);
+  if (options.recording)
+    solved.binding_rows = working.binding_rows(incumbents.best().value_or(Incumbents::Solution{}).x);
   for (const auto& recorder : plan.recorders) solved.notes.push_back(recorder());
   return solved;
 }

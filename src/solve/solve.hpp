@@ -21,6 +21,8 @@ struct SolveOptions {
   std::vector<std::vector<double>> starts;
   int pool = 1;  ///< How many solutions to return.
   bool relax = false;
+  /// For experiments: the search ends once it has proven this bound on the minimisation, with the constant.
+  double cutoff = infinity;
   bool recording = false;  ///< As in Plan.
   std::function<void(std::string_view line)> log;
 };
@@ -29,10 +31,10 @@ struct SolveOptions {
 struct Solved {
   Result result;
   Outcome search;  ///< Of the engine that ran last, in its minimisation.
-  /// These come from a recording solve alone.
+  /// These two come from a recording solve alone.
   Relaxation relaxation;
   std::vector<int> binding_rows;
-  std::vector<Part> notes;
+  std::vector<Part> notes;  ///< What the plan's recorders have made.
 };
 
 /// Solves `model`, with each part of `policy` applied by the technique of its name.

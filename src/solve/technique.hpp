@@ -16,9 +16,8 @@ struct Plan {
   PrimalHooks primal;
   /// That of the part that is being applied. Its hooks may keep it, to book what they do during the solve.
   std::shared_ptr<Meter> meter = std::make_shared<Meter>();
-  /// True in a solve that training runs to learn from. Then each of `recorders` is called at the end, and
-  /// what it returns joins the instance's notes.
-  bool recording = false;
+  bool recording = false;  ///< True in a solve of a learner's Collection.
+  /// Each is called at the end, and what it returns joins the notes of the run.
   std::vector<std::function<Part()>> recorders;
   /// How the model differs from what the part that is being applied has seen, if the user should be warned.
   std::string drift;
@@ -27,9 +26,9 @@ struct Plan {
 /// Users name a part's network as PART.network, and its tensors are those whose names begin with "network.".
 inline constexpr std::string_view network_suffix = ".network";
 
-/// PART, from PART or PART.network.
+/// PART, from PART or PART.VARIANT.
 [[nodiscard]] constexpr std::string_view part_named(std::string_view name) {
-  return name.substr(0, name.size() - (name.ends_with(network_suffix) ? network_suffix.size() : 0));
+  return name.substr(0, name.find('.'));
 }
 
 /// The half of a learned part that solving links.

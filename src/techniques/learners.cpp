@@ -1,5 +1,6 @@
 #include "techniques/learners.hpp"
 
+#include "techniques/branching/learner.hpp"
 #include "techniques/diving/learner.hpp"
 #include "techniques/heuristics/learner.hpp"
 #include "techniques/lazy_rows/learner.hpp"
@@ -8,16 +9,29 @@
 #include "techniques/settings/learner.hpp"
 
 namespace dejamip {
+namespace {
 
-std::vector<std::unique_ptr<Learner>> make_learners(Goal goal) {
+Engine without_knobs(Engine engine, const Settings& fixed) {
+  std::erase_if(engine.knobs, [&](const Knob& knob) { return fixed.contains(knob.name); });
+  for (Preset& preset : engine.presets)
+    for (const auto& [knob, value] : fixed) preset.settings.erase(knob);
+  return engine;
+}
+
+}  // namespace
+
+std::vector<std::unique_ptr<Learner>> make_learners(Goal goal, const Conditions& conditions) {
   std::vector<Engine> all;
-  for (const Engine* engine : engines()) all.push_back(*engine);
+  for (const Engine* engine : engines())
+    if (conditions.engine == "auto" || conditions.engine == engine->name)
+      all.push_back(without_knobs(*engine, conditions.settings));
   std::vector<std::unique_ptr<Learner>> learners;
   const auto readings = std::make_shared<Readings>();
   learners.push_back(std::make_unique<LazyRowsLearner>(readings));
   learners.push_back(std::make_unique<MemoryLearner>(readings));
   learners.push_back(std::make_unique<DivingLearner>(readings));
   learners.push_back(std::make_unique<SettingsLearner>(std::move(all)));
+  learners.push_back(std::make_unique<BranchingLearner>());
   // Where solves do not finish, it is what finds the solutions that the others learn from.
   learners.insert(goal == Goal::primal ? learners.begin() + 1 : learners.end(),
                   std::make_unique<LnsLearner>(readings));

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "techniques/branching/branching.hpp"
 #include "techniques/diving/diving.hpp"
 #include "techniques/heuristics/heuristics.hpp"
 #include "techniques/lazy_rows/lazy_rows.hpp"
@@ -13,7 +14,8 @@ namespace dejamip {
 
 std::span<const Technique> techniques() {
   static constexpr std::array all{settings_technique, lazy_rows_technique, lns_technique,
-                                  memory_technique,   diving_technique,    heuristics_technique};
+                                  memory_technique,   diving_technique,    heuristics_technique,
+                                  branching_technique};
   return all;
 }
 

@@ -80,35 +80,46 @@ Policy Lab::fitted(const Contender& contender, int instance) {
   return policy;
 }
 
-/// A fit that fails leaves what it began from, so that no training is lost to it.
-Part Lab::fit_study(const std::string& owner, const Study& study, std::span<const int> sources,
-                    const Part& earlier) {
-  std::string name = fmt::format("{} {}", owner, study.label);
-  for (const int i : sources) name += fmt::format(" {:x} {}", instances_[i].hash, instances_[i].objective);
-  const auto fit = [&] {
-    options_.log(fmt::format("{}: fitting its {} on {} instances", owner, study.label, sources.size()));
-    const Policy result{.family = study.fit(examples(sources), earlier)};
+std::optional<Part> Lab::once(const std::string& owner, const std::string& what, const std::string& inputs,
+                              const std::function<Part()>& work) {
+  const auto encoded = [&] {
+    const Policy result{.family = work()};
     if (options_.interrupt.stopped())
       throw Interrupted();  // It may have been cut short, and must not be kept.
     return result.encode();
   };
   try {
-    return Policy::decode(executor_.once(name, fit), "a stored fit").family;
+    return Policy::decode(executor_.once(owner + what + inputs, encoded), "a stored fit").family;
   } catch (const std::exception& error) {
     if (options_.interrupt.stopped()) throw Interrupted();
-    options_.log(fmt::format("warning: {} could not fit its {}: {}", owner, study.label, error.what()));
-    return earlier;
+    options_.log(fmt::format("warning: {} could not {}: {}", owner, what, error.what()));
+    return std::nullopt;
   }
+}
+
+/// A fit that fails leaves what it began from, so that no training is lost to it.
+const Part& Lab::studied(const std::string& owner, const Study& study, int fold,
+                         std::span<const int> sources) {
+  std::map<int, Part>& fits = studied_[{owner, study.label}];
+  if (const auto known = fits.find(fold); known != fits.end()) return known->second;
+  const Part earlier = fold == Split::held_back && !fits.empty() ? fits.begin()->second : Part{};
+  std::string inputs;
+  for (const int i : sources) inputs += fmt::format(" {:x} {}", instances_[i].hash, instances_[i].objective);
+  const auto fit = [&] {
+    options_.log(fmt::format("{}: fitting its {} on {} instances", owner, study.label, sources.size()));
+    return study.fit(examples(sources), earlier);
+  };
+  return fits[fold] = once(owner, "fit its " + study.label, inputs, fit).value_or(earlier);
+}
+
+Part Lab::fit_on_pool(const std::string& owner, const Study& study) {
+  return studied(owner, study, Split::held_back, split_.pool);
 }
 
 Part Lab::with_study(Part part, const Candidate& candidate, int fold, std::span<const int> sources) {
   if (!candidate.study) return part;
-  std::map<int, Part>& fits = studied_[{part.name, candidate.study->label}];
-  if (!fits.contains(fold)) {
-    const Part earlier = fold == Split::held_back && !fits.empty() ? fits.begin()->second : Part{};
-    fits[fold] = fit_study(part.name, *candidate.study, sources, earlier);
-  }
-  for (const auto& [name, tensor] : fits[fold].tensors) part.tensors[name] = tensor;
+  for (const auto& [name, tensor] : studied(part.name, *candidate.study, fold, sources).tensors)
+    part.tensors[name] = tensor;
   return part;
 }
 
@@ -150,6 +161,30 @@ void Lab::start_collecting(const Contender& contender, const std::optional<Candi
   Job job = instance.job(policy, options_.conditions, cap);
   job.recording = true;
   launch({"a collecting solve with " + contender.describe(), index}, std::move(job));
+}
+
+std::vector<Run> Lab::run_all(const Contender& others, std::span<const Experiment> experiments) {
+  std::vector<Trial> trials;
+  for (const Experiment& experiment : experiments) {
+    const int index = experiment.instance - instances_.data();
+    Policy policy = fitted(others, index);
+    policy.parts.push_back(experiment.part);
+    Job job = experiment.instance->job(policy, options_.conditions, experiment.cap);
+    job.cutoff = experiment.cutoff;
+    job.conditions.seed += experiment.seed;
+    if (!experiment.engine.empty() &&
+        std::exchange(job.conditions.engine, experiment.engine) != experiment.engine)
+      job.conditions.settings.clear();
+    while (!has_room()) wait(infinity);
+    trials.push_back({"an experiment of " + experiment.part.name, index, static_cast<int>(trials.size())});
+    launch(trials.back(), std::move(job));
+  }
+  std::vector<Run> runs;
+  for (const Trial& trial : trials) {
+    while (!runs_.contains(trial)) wait(infinity);
+    runs.push_back(std::move(runs_.extract(trial).mapped()));
+  }
+  return runs;
 }
 
 bool Lab::wait(double until) {
@@ -220,7 +255,7 @@ void Lab::absorb(const Trial& trial, Run run) {
   merge_pools(instance.pool, std::exchange(run.pool, {}));
   if (run.relaxation.known()) instance.relaxation = std::exchange(run.relaxation, {});
   for (const int row : std::exchange(run.binding_rows, {})) instance.binding_rows.insert(row);
-  if (!run.notes.empty())
+  if (!run.notes.empty() && trial.experiment < 0)
     for (Part& note : Policy::decode(std::exchange(run.notes, {}), "a run's notes").parts)
       instance.notes.push_back(std::move(note));
   instance.settled = instance.settled || run.finished();
@@ -280,6 +315,8 @@ Evidence Lab::evidence(const Contender& best, std::string_view learner) const {
       for (const auto& [phase, seconds] : run->phase_seconds) evidence.seconds[phase] += seconds;
       lead += run->finished() ? 1 : -1;
     }
+  if (evidence.engine.empty() && options_.conditions.engine != "auto")
+    evidence.engine = options_.conditions.engine;
   evidence.finishes = lead > 0;
   return evidence;
 }

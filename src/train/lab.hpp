@@ -23,6 +23,16 @@ struct Contender {
   [[nodiscard]] std::string describe() const;
 };
 
+/// A solve that a learner runs for itself.
+struct Experiment {
+  const Instance* instance;
+  Part part;  ///< The learner's own.
+  double cap;
+  double cutoff = infinity;  ///< As in SolveOptions.
+  unsigned seed = 0;         ///< Added to the training's.
+  std::string engine;        ///< If set, it runs in place of the policy's and the user's choice.
+};
+
 /// Runs contenders on instances, and keeps what the runs have shown. Each run is checked against the others
 /// on its instance, and its solution goes into the instance if it is the best so far.
 class Lab {
@@ -49,6 +59,8 @@ class Lab {
   /// A run whose score is of no interest. `helper` is fitted on the whole pool as it is now.
   void start_collecting(const Contender& contender, const std::optional<Candidate>& helper,
                         const Instance& instance, double cap);
+  /// Runs each experiment's part with `others`, and waits for them all.
+  std::vector<Run> run_all(const Contender& others, std::span<const Experiment> experiments);
   /// Takes in the next run to end. Returns false if none is under way, or if `until` comes first.
   /// Throws std::runtime_error if the run contradicts an earlier one.
   bool wait(double until);
@@ -57,6 +69,12 @@ class Lab {
   /// Frees the parts that were fitted for a candidate.
   void forget(std::string_view name, const Candidate& candidate);
 
+  /// Remembers the result of `work` for a training that resumes, by all three names. If it fails, warns that
+  /// `owner` could not do `what`, and gives nothing.
+  std::optional<Part> once(const std::string& owner, const std::string& what, const std::string& inputs,
+                           const std::function<Part()>& work);
+  /// The fit that the confirmation and the policy get.
+  Part fit_on_pool(const std::string& owner, const Study& study);
   /// True if a fit of the candidate's study has given nothing.
   [[nodiscard]] bool has_failed(std::string_view name, const Candidate& candidate) const;
   /// The latest run, if it finished or had at least this cap.
@@ -75,6 +93,7 @@ class Lab {
   struct Trial {
     std::string contender;
     int instance;
+    int experiment = -1;  ///< Its place in `run_all`.
     auto operator<=>(const Trial&) const = default;
   };
   /// What is known of an instance's optimum, and who said so.
@@ -86,8 +105,7 @@ class Lab {
 
   [[nodiscard]] std::vector<const Instance*> examples(std::span<const int> indices) const;
   Policy fitted(const Contender& contender, int instance);
-  Part fit_study(const std::string& owner, const Study& study, std::span<const int> sources,
-                 const Part& earlier);
+  const Part& studied(const std::string& owner, const Study& study, int fold, std::span<const int> sources);
   Part with_study(Part part, const Candidate& candidate, int fold, std::span<const int> sources);
   void launch(Trial trial, Job job);
   void absorb(const Trial& trial, Run run);

@@ -55,6 +55,8 @@ struct Collection {
   std::optional<Candidate> helper;
 };
 
+class Workbench;
+
 /// The half of a learned part that training links. Given the same calls it must give the same answers, or
 /// a stopped training cannot resume.
 class Learner {
@@ -74,10 +76,17 @@ class Learner {
   virtual std::vector<Candidate> openers(const Evidence&) { return {}; }
   /// Asked at the start of each of its turns.
   virtual std::optional<Collection> collect(const Evidence&) { return std::nullopt; }
+  /// Asked next, for solves and fits that depend on each other's results. They should end by `until`.
+  /// Returns false if it had nothing to do.
+  virtual bool experiment(const Evidence&, Workbench&, double /*until*/) { return false; }
   /// The next candidate to race, or nothing if it has none for now.
   virtual std::optional<Candidate> propose(const Evidence& evidence) = 0;
-  /// The nearest candidate to one of its own that has a network, for a user who insists on that.
-  virtual Candidate with_network(Candidate candidate, const Evidence&) { return candidate; }
+  /// What a user may insist on, as PART.VARIANT.
+  [[nodiscard]] virtual std::vector<std::string_view> variants() const { return {"network"}; }
+  /// The nearest candidate to one of its own that is of such a variant.
+  virtual Candidate as_variant(Candidate candidate, std::string_view /*variant*/, const Evidence&) {
+    return candidate;
+  }
   /// Tells how a candidate did against the best policy of its time, as the logarithm of its speed-up.
   virtual void observe(const std::string& /*label*/, double /*gain*/) {}
   /// Why it has nothing to offer this family, if it knows.

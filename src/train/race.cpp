@@ -7,6 +7,8 @@
 #include <cmath>
 #include <utility>
 
+#include "train/workbench.hpp"
+
 namespace dejamip {
 namespace {
 
@@ -33,10 +35,12 @@ void run_collection(Lab& lab, std::string_view who, const Collection& collection
 }
 
 bool Race::collect(const Contender& best, double turn_end) {
+  const double end = std::lerp(lab_.now(), turn_end, collecting_share);
   const std::optional<Collection> collection = learner_.collect(lab_.evidence(best, learner_.name()));
-  if (!collection || collection->instances.empty()) return false;
-  run_collection(lab_, learner_.name(), *collection, best, std::lerp(lab_.now(), turn_end, collecting_share));
-  return true;
+  const bool collects = collection && !collection->instances.empty();
+  if (collects) run_collection(lab_, learner_.name(), *collection, best, end);
+  Workbench workbench(lab_, best, learner_.name());
+  return learner_.experiment(lab_.evidence(best, learner_.name()), workbench, end) || collects;
 }
 
 void Race::update(Duel& duel, const Contender& best) {

@@ -24,9 +24,7 @@ nn::Shape shape_for(const Model& model, int column_features, int row_features, i
 
 bool is_full(const nn::Lesson& lesson) {
   double values = 0;
-  for (const nn::Example& example : lesson.examples)
-    values += example.graph->columns.values.size() + example.graph->rows.values.size() +
-              4 * example.graph->by_row.target.size();
+  for (const nn::Example& example : lesson.examples) values += nn::bulk_of(*example.graph);
   return values > most_values;
 }
 
@@ -37,7 +35,7 @@ Part fit_network(nn::Lesson lesson, double seconds, const Deadline& interrupt) {
   });
   double step = 0;
   for (const nn::Example& example : lesson.examples)
-    step += nn::step_seconds(lesson.shape, *example.graph) / lesson.examples.size();
+    step += nn::step_seconds(lesson.shape, example) / lesson.examples.size();
   if (lesson.examples.empty() || fewest_steps * step > 1 + 4 * seconds) {
     if (lesson.start) nn::store(*lesson.start, part);
     return part;

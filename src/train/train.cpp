@@ -121,9 +121,9 @@ class Trainer {
       if (!options_.keeps(name)) continue;
       const auto held = best_.parts.find(name);
       std::optional<Candidate> candidate = held != best_.parts.end() ? held->second : race.favourite(best_);
-      if (candidate && !candidate->study &&
-          std::ranges::count(options_.keep, std::string(name).append(network_suffix)) > 0)
-        candidate = race.learner().with_network(*std::move(candidate), lab_.evidence(best_, name));
+      for (const std::string_view variant : race.learner().variants())
+        if (candidate && std::ranges::count(options_.keep, fmt::format("{}.{}", name, variant)) > 0)
+          candidate = race.learner().as_variant(*std::move(candidate), variant, lab_.evidence(best_, name));
       if (candidate) best_ = best_.with(name, *candidate);
     }
   }

@@ -66,7 +66,10 @@ Run run_job(const Job& job, std::span<const Technique> techniques) {
                        .gap = conditions.gap,
                        .threads = conditions.threads,
                        .seed = conditions.seed,
-                       .memory_bytes = conditions.memory_bytes};
+                       .memory_bytes = conditions.memory_bytes,
+                       .engine = conditions.engine,
+                       .settings = conditions.settings,
+                       .cutoff = job.cutoff};
   Policy policy = job.policy.empty() ? Policy{} : Policy::decode(job.policy, "the job's policy");
   const Model model = read_model(job.file);
   if (conditions.peer) {

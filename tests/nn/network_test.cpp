@@ -133,7 +133,7 @@ TEST(Fit, NamesTheCauseOfAFailure) {
   };
   fails_with(Deadline(), "/nowhere/dejamip-fit", "/nowhere/dejamip-fit: No such file");
   fails_with(Deadline(), "/bin/false", "exit code 1");
-  fails_with(Deadline(), "/bin/true", "gave no network");
+  fails_with(Deadline(), "/bin/true", "gave no answer");
   fails_with(Deadline(0.05), fit_program(), "interrupted");
   EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1) << "a child is left";
 }

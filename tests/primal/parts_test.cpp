@@ -294,7 +294,7 @@ TEST_F(Learning, LnsKeepsHowItsArmsDid) {
   LnsLearner learner(readings);
   const Candidate classical = learner.propose(evidence()).value();
   EXPECT_TRUE(lns::from_part(classical.fit(examples)).past.empty());
-  const Part part = learner.with_network(classical, evidence()).fit(examples);
+  const Part part = learner.as_variant(classical, "network", evidence()).fit(examples);
   EXPECT_GT(lns::from_part(part).past.size(), 3);
 }
 

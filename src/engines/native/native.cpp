@@ -12,8 +12,9 @@ namespace {
 constexpr int most_restarts = 3;
 constexpr std::int64_t largest_arena_bytes = std::int64_t{2} << 30;
 constexpr std::array<const char*, event_count> event_names{
-    "pivots", "shrinks",  "jumps",     "strong probes", "propagations",   "cost fixings", "hand-overs",
-    "cuts",   "restarts", "roundings", "dives",         "local searches", "rins",         "rens"};
+    "pivots",       "shrinks",        "jumps", "strong probes", "propagations",
+    "cost fixings", "hand-overs",     "cuts",  "restarts",      "roundings",
+    "dives",        "local searches", "rins",  "rens",          "advised branchings"};
 
 void take_advice(Worker& worker) {
   const auto& advice = worker.goal.task.hooks.pseudocosts;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engines/barrier.hpp"
+#include "engines/scip/branching.hpp"
 #include "engines/scip/handover.hpp"
 #include "engines/scip/knobs.hpp"
 #include "engines/scip/schedule.hpp"
@@ -121,18 +122,23 @@ class Search {
                                highest_priority, 1, 0, -1,
                                SCIP_HEURTIMING_BEFORENODE | SCIP_HEURTIMING_DURINGLPLOOP, FALSE, on_node,
                                reinterpret_cast<SCIP_HEURDATA*>(this)));
-    if (!handover_.enabled()) return;
+    if (task_.hooks.branching) branching_.emplace(scip_, problem_, *task_.hooks.branching);
+    if (!handover_.enabled() && !branching_) return;
 
+    // It has no copy callback, so sub-SCIPs keep SCIP's own rule.
     const auto on_branch = [](SCIP*, SCIP_BRANCHRULE* plugin, SCIP_Bool, SCIP_RESULT* result) {
       *result = SCIP_DIDNOTRUN;
-      return call(SCIPbranchruleGetData(plugin), [&](Search& search) {
-        if (search.handover_.finish_node()) *result = SCIP_CUTOFF;
-      });
+      return call(SCIPbranchruleGetData(plugin), [&](Search& search) { *result = search.branch(); });
     };
     SCIP_BRANCHRULE* rule = nullptr;
-    check(SCIPincludeBranchruleBasic(scip_, &rule, "handover", "finishes small subtrees", highest_priority,
-                                     -1, 1, reinterpret_cast<SCIP_BRANCHRULEDATA*>(this)));
+    check(SCIPincludeBranchruleBasic(scip_, &rule, "advised", "finishes small subtrees, and follows advice",
+                                     highest_priority, -1, 1, reinterpret_cast<SCIP_BRANCHRULEDATA*>(this)));
     check(SCIPsetBranchruleExecLp(scip_, rule, on_branch));
+  }
+
+  SCIP_RESULT branch() {
+    if (handover_.enabled() && handover_.finish_node()) return SCIP_CUTOFF;
+    return branching_ ? branching_->branch() : SCIP_DIDNOTRUN;
   }
 
   SCIP_RETCODE solve() {
@@ -146,6 +152,7 @@ class Search {
   }
 
   void on_event(SCIP_EVENT* event) {
+    if (branching_ && SCIPeventGetType(event) == SCIP_EVENTTYPE_NODEBRANCHED) branching_->on_branched();
     if (SCIPeventGetType(event) & SCIP_EVENTTYPE_SOLFOUND) {
       offer(SCIPeventGetSol(event));
     } else if (SCIPgetStage(scip_) == SCIP_STAGE_SOLVING && !SCIPisInRestart(scip_)) {
@@ -220,6 +227,7 @@ class Search {
                     .pseudocosts = read_pseudocosts(scip_, problem_),
                     .counts = {{"incumbents taken", taken_count_},
                                {"pseudocosts taken", observations_.value_or(0)},
+                               {"advised branchings", branching_ ? branching_->count() : 0},
                                {"restarts", std::max(0, SCIPgetNRuns(scip_) - 1)}}};
     handover_.add_to(outcome);
     if (outcome.stop == Stop::unbounded_or_empty) return outcome;
@@ -235,6 +243,7 @@ class Search {
   Handover handover_;
   ExceptionBarrier barrier_;
   std::optional<Schedule> schedule_;
+  std::optional<Branching> branching_;
   SCIP_EVENTHDLR *events_ = nullptr, *schedule_events_ = nullptr;
   double bound_ = -infinity, cutoff_ = infinity, taken_ = infinity;
   std::int64_t taken_count_ = 0;

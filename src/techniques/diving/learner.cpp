@@ -127,8 +127,8 @@ std::optional<Candidate> DivingLearner::propose(const Evidence& evidence) {
   return std::nullopt;
 }
 
-Candidate DivingLearner::with_network(Candidate /*rounding*/, const Evidence& evidence) {
-  return candidate({.work = usual_work(evidence)}, true, evidence);
+Candidate DivingLearner::as_variant(Candidate held, std::string_view /*variant*/, const Evidence& evidence) {
+  return held.study ? held : candidate({.work = usual_work(evidence)}, true, evidence);
 }
 
 void DivingLearner::observe(const std::string& /*label*/, double gain) {

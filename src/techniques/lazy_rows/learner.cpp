@@ -13,7 +13,7 @@ using lazy_rows::Forecast;
 
 /// Of the nonzeros. With less left out, no LP is much quicker.
 constexpr double least_lazy_share = 0.3;
-constexpr std::array<std::pair<bool, double>, 3> variants{{{false, 0}, {true, 0}, {true, 0.1}}};
+constexpr std::array<std::pair<bool, double>, 3> forms{{{false, 0}, {true, 0}, {true, 0.1}}};
 
 }  // namespace
 
@@ -92,8 +92,8 @@ std::optional<Candidate> LazyRowsLearner::propose(const Evidence& evidence) {
     const std::vector<Candidate> blind = proposed_++ == 0 ? openers(evidence) : std::vector<Candidate>{};
     return blind.empty() || blind[0].label == evidence.held ? std::nullopt : std::optional(blind[0]);
   }
-  while (proposed_ < variants.size()) {
-    const auto [screened, tolerance] = variants[proposed_++];
+  while (proposed_ < forms.size()) {
+    const auto [screened, tolerance] = forms[proposed_++];
     Candidate next = candidate(screened, tolerance);
     if (next.label != evidence.held && is_promising(counted({screened, tolerance}, evidence.examples)))
       return next;

@@ -93,8 +93,9 @@ std::optional<Candidate> LnsLearner::propose(const Evidence& evidence) {
   return std::nullopt;
 }
 
-Candidate LnsLearner::with_network(Candidate classical, const Evidence& evidence) {
-  const Idea idea = proposed_.at(classical.label);
+Candidate LnsLearner::as_variant(Candidate held, std::string_view /*variant*/, const Evidence& evidence) {
+  if (held.study) return held;
+  const Idea idea = proposed_.at(held.label);
   return candidate({idea.share, idea.work, true, true}, evidence);
 }
 

@@ -20,7 +20,7 @@ class LnsLearner final : public Learner {
   Candidate inherit(const Part& earlier, const Evidence& evidence) override;
   std::optional<Collection> collect(const Evidence& evidence) override;
   std::optional<Candidate> propose(const Evidence& evidence) override;
-  Candidate with_network(Candidate candidate, const Evidence& evidence) override;
+  Candidate as_variant(Candidate held, std::string_view variant, const Evidence& evidence) override;
   void observe(const std::string& label, double gain) override;
   [[nodiscard]] std::string excuse() const override { return excuse_; }
 

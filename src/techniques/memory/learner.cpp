@@ -12,13 +12,13 @@ using memory::Variant;
 constexpr int starts = 3, few_nodes = 1000, many_nodes = 20'000, most_nodes = 200'000;
 /// Past pseudocosts displace today's strong branching and can lose badly, so they must beat a variant without
 /// them.
-constexpr std::array<Variant, 7> variants{{{starts, many_nodes, false},
-                                           {starts, most_nodes, false},
-                                           {starts, many_nodes, true},
-                                           {starts, few_nodes, false},
-                                           {starts, 0, true},
-                                           {starts, 0, false},
-                                           {0, 0, true}}};
+constexpr std::array<Variant, 7> forms{{{starts, many_nodes, false},
+                                        {starts, most_nodes, false},
+                                        {starts, many_nodes, true},
+                                        {starts, few_nodes, false},
+                                        {starts, 0, true},
+                                        {starts, 0, false},
+                                        {0, 0, true}}};
 constexpr int most_rounds = 2;
 
 }  // namespace
@@ -52,7 +52,7 @@ Candidate MemoryLearner::inherit(const Part& earlier, const Evidence& evidence) 
 std::optional<Collection> MemoryLearner::collect(const Evidence& evidence) {
   if (!has_something_to_offer(evidence.examples)) return std::nullopt;
   if (round_ == most_rounds || (round_ > 0 && evidence.held.empty())) return std::nullopt;
-  Collection collection{.helper = candidate(variants.front())};
+  Collection collection{.helper = candidate(forms.front())};
   for (const Instance* example : evidence.examples | std::views::reverse)
     if (!example->settled) collection.instances.push_back(example);
   if (round_ > 0 && collection.instances.empty()) return std::nullopt;
@@ -64,8 +64,8 @@ std::optional<Collection> MemoryLearner::collect(const Evidence& evidence) {
 }
 
 std::optional<Candidate> MemoryLearner::propose(const Evidence& evidence) {
-  if (!has_something_to_offer(evidence.examples) || proposed_ == variants.size()) return std::nullopt;
-  const Variant& variant = variants[proposed_++];
+  if (!has_something_to_offer(evidence.examples) || proposed_ == forms.size()) return std::nullopt;
+  const Variant& variant = forms[proposed_++];
   // Solves that never branched leave no pseudocosts, and a part of nothing else would win or lose by chance.
   const bool empty =
       variant.starts == 0 && std::ranges::all_of(evidence.examples, [](const Instance* example) {

@@ -84,6 +84,13 @@ class Simplex {
   [[nodiscard]] double value(int column) const {
     return position_[column] >= 0 ? value_[rows_ + position_[column]] : resting_value(column);
   }
+  [[nodiscard]] double reduced_cost(int column) const {
+    return position_[column] >= 0 ? 0 : reduced_cost_[column];
+  }
+  [[nodiscard]] double activity(int row) const { return value_[row]; }
+  [[nodiscard]] double dual(int row) const {
+    return slot_[row] >= 0 ? reduced_cost_[columns_ + slot_[row]] : 0;
+  }
   /// Clamped to the bounds.
   [[nodiscard]] std::vector<double> point() const;
   [[nodiscard]] const Problem& problem() const { return problem_; }
@@ -92,6 +99,8 @@ class Simplex {
   [[nodiscard]] int free_columns() const { return now_->free_columns; }
   [[nodiscard]] int kernel_size() const { return now_->slots; }
   [[nodiscard]] std::int64_t pivots() const { return pivots_; }
+  /// The count seeds the perturbation, so a probe that is to leave no trace puts it back.
+  void set_pivots(std::int64_t pivots) { pivots_ = pivots; }
   /// By position; a position that is not in use holds -1.
   [[nodiscard]] std::span<const int> basic_columns() const { return {basic_, basic_ + now_->width}; }
   [[nodiscard]] const int* positions() const { return position_; }

@@ -17,7 +17,7 @@ HeuristicNode describe(const Worker& worker, const Simplex& lp, int depth, bool 
                      .starts_plunge = at_best_bound,
                      .objective = objective,
                      .root_bound = worker.root_bound,
-                     .bound = std::min({worker.active_bound, worker.rival_bound, objective}),
+                     .bound = std::min({worker.active_bound, worker.rival_rank, objective}),
                      .incumbent = worker.best,
                      .integers = worker.goal.integers,
                      .work = worker.operations,

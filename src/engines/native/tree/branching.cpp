@@ -30,6 +30,14 @@ double Search::score(const Candidate& candidate) const {
   return product;
 }
 
+/// Leaves the LP in the child.
+Search::Glimpse Search::solve_child(const Candidate& candidate, bool up, int pivots) {
+  round_column(candidate.column, candidate.value, up);
+  if (!propagate()) return {infinity, true};
+  const bool pruned = lp_.solve(worker_.cutoff, pivots) == LpStatus::pruned;
+  return {pruned ? lp_.proven_bound() : lp_.objective(), pruned};
+}
+
 /// Replaces the candidate's gains by those of a few pivots on each side. If one side turns out to hold
 /// nothing of interest, returns the bounds of the other.
 std::optional<OpenNode::Change> Search::measure(Candidate& candidate, const Checkpoint& checkpoint,
@@ -38,10 +46,7 @@ std::optional<OpenNode::Change> Search::measure(Candidate& candidate, const Chec
   const double objective = lp_.objective(), floor = std::floor(candidate.value),
                fraction = candidate.value - floor;
   for (const bool up : {true, false}) {
-    round_column(j, candidate.value, up);
-    const bool feasible = propagate();
-    const bool pruned = !feasible || lp_.solve(worker_.cutoff, pivots) == LpStatus::pruned;
-    const double bound = !feasible ? infinity : pruned ? lp_.proven_bound() : lp_.objective();
+    const auto [bound, pruned] = solve_child(candidate, up, pivots);
     learn({.root_column = problem_.root_column[j],
            .up = up,
            .distance = up ? 1 - fraction : fraction,
@@ -105,16 +110,43 @@ int Search::reliability() const {
   return options.branching == Branching::reliability && exact() && affordable ? options.reliability : 0;
 }
 
+/// Scores the candidate by its pseudocosts.
+void Search::estimate(Candidate& candidate) const {
+  const int j = problem_.root_column[candidate.column];
+  const double fraction = candidate.value - std::floor(candidate.value);
+  candidate.gain = {fraction * worker_.pseudocosts.gain(j, false),
+                    (1 - fraction) * worker_.pseudocosts.gain(j, true)};
+  candidate.score = score(candidate);
+}
+
+std::optional<Search::Split> Search::follow(const Node& node, std::span<const Branch> branches) {
+  auto& candidates = worker_.candidates;
+  const Branch* branch = branches.data();
+  Candidate best = candidates.at(branch->candidate);
+  estimate(best);
+  if (branches.size() > 1) {
+    const std::vector<Candidate> all = std::exchange(candidates, {});
+    for (const Branch& listed : branches) candidates.push_back(all.at(listed.candidate));
+    for (int k = 0; k < candidates.size(); ++k) candidates[k].score = -k;  // They are measured in this order.
+    const Candidate* measured = branch_strongly(node, std::numeric_limits<int>::max());
+    if (measured == nullptr) return std::nullopt;
+    best = *measured;
+    branch += measured - candidates.data();
+  }
+  ++worker_.tally.events[advised_branchings];
+  return Split{best.column, best.value, branch->up_first.value_or(goes_up_first(best)), branch->doubt};
+}
+
 std::optional<Search::Split> Search::choose_split(const Node& node) {
+  if (worker_.rule && exact())
+    if (const std::span<const Branch> branches = ask_rule(node); !branches.empty())
+      return follow(node, branches);
+
   auto& candidates = worker_.candidates;
   const int needed = reliability();
   bool any_unreliable = false;
   for (Candidate& candidate : candidates) {
-    const int j = problem_.root_column[candidate.column];
-    const double fraction = candidate.value - std::floor(candidate.value);
-    candidate.gain = {fraction * worker_.pseudocosts.gain(j, false),
-                      (1 - fraction) * worker_.pseudocosts.gain(j, true)};
-    candidate.score = score(candidate);
+    estimate(candidate);
     any_unreliable |= trials(candidate) < needed;
   }
   worker_.operations += 10.0 * candidates.size();

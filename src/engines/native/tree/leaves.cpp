@@ -28,7 +28,7 @@ void Search::put_off(const Node& node) {
   while (root->parent != nullptr) root = root->parent;
   const std::vector<double> lower = problem_.lift(lp_.box().lower, &Box::lower);
   const std::vector<double> upper = problem_.lift(lp_.box().upper, &Box::upper);
-  OpenNode open{node.bound, node.weight, node.depth};
+  OpenNode open{node.bound, node.weight, node.depth, node.doubt};
   for (int j = 0; j < root->columns; ++j) {
     const bool raised = lower[j] > root->box.lower[j], lowered = upper[j] < root->box.upper[j];
     if (lower[j] == upper[j] && raised != lowered) {

@@ -29,7 +29,7 @@ Search::Search(Worker& worker, Trip& trip, const Simplex& parent)
 }
 
 void Search::begin(Worker& worker, const Simplex& root, double bound) {
-  Trip trip{.first_bound = bound};
+  Trip trip{.first_rank = bound};
   const double start = worker.operations;
   Search search(worker, trip, root);
   // Until a node has been resumed, guess that each column of the kernel takes a pass over the rows and the
@@ -59,7 +59,7 @@ void Search::resume(Worker& worker, const Problem& root, const OpenNode& node) {
   for (const int j : node.basis.at_upper) column_role[j] = at_upper;
   for (const int i : node.basis.rows) row_role[i] = in_basis;
 
-  Trip trip{.first_depth = node.depth, .first_bound = node.bound};
+  Trip trip{.first_depth = node.depth, .first_rank = node.rank()};
   Search search(worker, trip, root, {lower, upper}, column_role, row_role);
   Basis basis;
   for (int j = 0; j < search.problem_.columns; ++j)
@@ -74,7 +74,7 @@ void Search::resume(Worker& worker, const Problem& root, const OpenNode& node) {
   worker.tally.setups += cost;
   ++worker.tally.events[jumps];
   --worker.tally.nodes;  // It was counted before it was put off.
-  search.explore({node.depth, node.weight, node.bound});
+  search.explore({.depth = node.depth, .weight = node.weight, .bound = node.bound, .doubt = node.doubt});
 }
 
 void Search::run_errand(Worker& worker, const Simplex& lp, std::span<const OpenNode::Change> changes,
@@ -114,7 +114,8 @@ void Search::explore_children(Node node) {
                   problem_.root_column[split->column],
                   up,
                   up ? 1 - fraction : fraction,
-                  objective};
+                  objective,
+                  split->doubt ? (*split->doubt)[up] : node.doubt};
     };
     const Checkpoint checkpoint = save();
     const double start = worker_.operations;
@@ -238,9 +239,9 @@ bool Search::should_put_off(const Node& node) {
   const double debt = 0.1 * worker_.setup_cost * (worker_.waiting_elsewhere + worker_.queue.size() + length);
   const double share = worker_.options.jump_share * (worker_.cutoff < infinity ? 1 : 0.3);
   if (!trip_.unwinding && worker_.tally.setups + debt > share * worker_.operations) return false;
-  const double best = std::min({trip_.first_bound, worker_.rival_bound});
-  const double room = worker_.cutoff < infinity ? worker_.cutoff - best : problem_.cost_unit;
-  const bool far = node.bound > best + worker_.options.plunge * room;
+  const double best = std::min(trip_.first_rank, worker_.rival_rank);
+  const double room = worker_.cutoff < infinity ? std::abs(worker_.cutoff - best) : problem_.cost_unit;
+  const bool far = node.bound + node.doubt > best + worker_.options.plunge * room;
   trip_.unwinding |= far;
   return far;
 }

@@ -27,6 +27,7 @@ class Search {
     int root_column = -1;
     bool up = false;
     double distance = 0, parent_objective = 0;
+    double doubt = 0;  ///< As in Branch::doubt.
   };
 
   /// Search below the solved root, and below an open node. What is left for later goes to the worker's queue.
@@ -41,7 +42,7 @@ class Search {
   struct Trip {
     Errand* errand = nullptr;
     int first_depth = 0;
-    double first_bound = -infinity;
+    double first_rank = -infinity;
     std::size_t first_bytes = 0;     ///< Of the arena.
     int largest_kernel = 0;          ///< Of the LPs that it has shrunk.
     bool fresh = true;               ///< No LP has been solved yet.
@@ -52,7 +53,14 @@ class Search {
     int column;
     double value;
     bool up_first;
+    std::optional<BothWays<double>> doubt;  ///< If not set, the children have their parent's.
   };
+  /// What some pivots have shown of a child.
+  struct Glimpse {
+    double objective;  ///< A proven bound if it is pruned, and infinite if it is empty.
+    bool pruned;
+  };
+  class View;
   struct Checkpoint {
     Arena::Mark mark;
     const std::byte* domain;
@@ -93,6 +101,8 @@ class Search {
   void list_candidates(double tolerance);
   /// Nothing if it proved one side of a candidate empty and tightened the node instead.
   [[nodiscard]] std::optional<Split> choose_split(const Node& node);
+  [[nodiscard]] std::optional<Split> follow(const Node& node, std::span<const Branch> branches);
+  void estimate(Worker::Candidate& candidate) const;
   [[nodiscard]] int reliability() const;
   [[nodiscard]] double trials(const Worker::Candidate& candidate) const {
     return worker_.pseudocosts.trials(problem_.root_column[candidate.column]);
@@ -100,9 +110,13 @@ class Search {
   [[nodiscard]] const Worker::Candidate* branch_strongly(const Node& node, int reliability);
   [[nodiscard]] std::optional<OpenNode::Change> measure(Worker::Candidate& candidate,
                                                         const Checkpoint& checkpoint, int pivots);
+  [[nodiscard]] Glimpse solve_child(const Worker::Candidate& candidate, bool up, int pivots);
   void add_penalties();
   [[nodiscard]] double score(const Worker::Candidate& candidate) const;
   [[nodiscard]] bool goes_up_first(const Worker::Candidate& candidate) const;
+
+  // view.cpp.
+  [[nodiscard]] std::span<const Branch> ask_rule(const Node& node);
 
   // diving.cpp.
   void dive();

@@ -19,7 +19,7 @@ constexpr double longest_round = 1e8;
 constexpr int nodes_dealt = 500;
 
 void work_through_queue(Worker& worker, const Simplex& root, std::size_t queue_limit) {
-  const double others = worker.rival_bound;
+  const double others = worker.rival_rank;
   do {
     if (worker.queue.empty()) return;
     const OpenNode node = worker.queue.pop();
@@ -30,7 +30,7 @@ void work_through_queue(Worker& worker, const Simplex& root, std::size_t queue_l
     }
     if (worker.queue.bytes() > queue_limit) worker.round_end = 0;
     worker.active_bound = node.bound;
-    if (worker.may_jump) worker.rival_bound = std::min(others, worker.queue.best_bound());
+    if (worker.may_jump) worker.rival_rank = std::min(others, worker.queue.best_rank());
     if (node.depth == 0) {
       Search::begin(worker, root, node.bound);
     } else {
@@ -85,6 +85,7 @@ class Tree {
       helper.setup_cost = lead_.setup_cost;
       helper.root_bound = lead_.root_bound;
       helper.heuristic_turn = k;
+      if (lead_.rule) helper.rule = lead_.rule->fork();
       crew_.push_back(&helper);
     }
     for (Worker* worker : crew_) {
@@ -107,7 +108,7 @@ class Tree {
     for (int k = 0; k < nodes_dealt * crew_.size() && !queue_.empty(); ++k)
       crew_[k % crew_.size()]->queue.push(queue_.pop());
     for (Worker* worker : crew_) {
-      worker->rival_bound = jumps ? queue_.best_bound() : infinity;
+      worker->rival_rank = jumps ? queue_.best_rank() : infinity;
       worker->waiting_elsewhere = queue_.size() / crew_.size();
     }
 
@@ -171,6 +172,7 @@ class Tree {
 
 void search_tree(Worker& lead, const Simplex& root, double bound) {
   lead.root_bound = bound;
+  if (const auto& rule = lead.goal.task.hooks.branching) lead.rule = rule->fork();
   Tree(lead, root).run({.bound = bound});
   lead.round_called = nullptr;
 }

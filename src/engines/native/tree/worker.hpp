@@ -4,6 +4,7 @@
 #include "engines/native/tree/goal.hpp"
 #include "engines/native/tree/node_queue.hpp"
 #include "engines/native/tree/pseudocosts.hpp"
+#include "hooks/branching.hpp"
 
 namespace dejamip::native {
 
@@ -23,6 +24,7 @@ enum Event {
   local_searches,
   rins_searches,
   rens_searches,
+  advised_branchings,
   event_count
 };
 
@@ -49,6 +51,7 @@ struct Worker : Workspace {
   Tally tally;
   Pseudocosts pseudocosts;
   NodeQueue queue;
+  std::unique_ptr<BranchingRule> rule;  ///< May be null.
   unsigned seed;
   std::size_t arena_limit;
 
@@ -72,7 +75,7 @@ struct Worker : Workspace {
   const std::atomic<bool>* round_called = nullptr;
   double root_bound = -infinity;
   double active_bound = infinity;     ///< Of the open node that it is searching below.
-  double rival_bound = infinity;      ///< The best bound among the nodes that other queues hold.
+  double rival_rank = infinity;       ///< The best rank among the nodes that other queues hold.
   std::size_t waiting_elsewhere = 0;  ///< This worker's share of their number.
   bool may_jump = false;
   double setup_cost = 0;      ///< Of loading a node, as a running mean.
@@ -89,6 +92,7 @@ struct Worker : Workspace {
     double score;
   };
   std::vector<Candidate> candidates;
+  std::vector<BranchCandidate> shown;  ///< The same, as the rule sees them.
   std::vector<int> indices;
 
   /// Offers a point of the root's model; returns its value if it is feasible.
