@@ -39,6 +39,11 @@ def shifted_mean(values: Iterable[float]) -> float:
     return geometric_mean(value + 1 for value in values) - 1
 
 
+def share_of_branching(runs: list[Run]) -> float:
+    """The time of features and inference, over that of the whole processes."""
+    return sum(each.part_seconds.get("branching", 0) for each in runs) / sum(each.seconds for each in runs)
+
+
 def compare(programs: Mapping[str, Program], files: list[Path], limit: float) -> dict[str, float]:
     """Prints and returns each rule's mean time. Nodes count where every rule but full strong finished."""
     rows = [{rule: run(program, file, limit) for rule, program in programs.items()} for file in files]
@@ -52,8 +57,7 @@ def compare(programs: Mapping[str, Program], files: list[Path], limit: float) ->
         solved = sum(row[rule].solved_within(limit) for row in rows)
         counted = finished and all(row[rule].solved_within(limit) for row in finished)
         nodes = f"{shifted_mean(row[rule].nodes for row in finished):7.0f}" if counted else "      -"
-        share = sum(row[rule].part_seconds.get("branching", 0) for row in rows)
-        share /= sum(row[rule].seconds for row in rows)
+        share = share_of_branching([row[rule] for row in rows])
         print(f"    {rule:12} {mean:6.2f} s  {solved} solved {nodes} nodes  {share:5.1%} in the part", flush=True)
     return means
 

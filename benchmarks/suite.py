@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import branching
 import daily
 import gasse
 import network
@@ -40,6 +41,8 @@ def main() -> None:
         "kernels": untrained.kernels,
         "network": network.against_pytorch,
         "gasse": partial(gasse.table, options.only or gasse.SIZES, options.budget, options.untrained),
+        "gaps": partial(branching.gaps_on_hard_instances, options.only or branching.HARD_SIZES, options.budget, options.untrained),
+        "experts": branching.experts,
     }
     with_data: dict[str, Callable[[Path], None]] = {
         "obj_s1": lambda data: trained.obj_s1(data, options.budget, options.untrained),
@@ -50,6 +53,7 @@ def main() -> None:
         "ablation": partial(primal.ablation, options.only or primal.ABLATED, options.budget),
         "self-train": partial(primal.self_training, options.only or primal.HARD),
         **{name: partial(daily.proofs, name, options.budget) for name in daily.FAMILIES},
+        "branching": partial(branching.against_a_policy_without, options.only or branching.FAMILIES, options.budget),
         "like": partial(daily.lookalikes, options.only or daily.LIKE_GOALS, options.budget),
         "from": partial(daily.update, (options.only or ["rhs_s2"])[0], options.budget),
     }

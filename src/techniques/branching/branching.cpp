@@ -7,8 +7,7 @@ namespace branching {
 namespace {
 
 /// A candidate whose logit is this far below the best is not worth strong branching.
-const float shortlist_margin = getenv("MG") ? atof(getenv("MG")) : 2;
-const float threshold = getenv("TH") ? atof(getenv("TH")) : 0;
+constexpr float shortlist_margin = 2;
 constexpr float surest_logit = 8;
 
 class LearnedRule final : public BranchingRule {
@@ -50,7 +49,7 @@ class LearnedRule final : public BranchingRule {
     Branch branch{.candidate = candidate, .doubt = {doubt, doubt}};
     const float up = ranker_.up(candidate);
     if (std::isnan(up)) return branch;
-    if (form_.picks_child) branch.up_first = up > threshold;
+    if (form_.picks_child) branch.up_first = up > 0;
     branch.doubt[up <= 0] += step * std::min(std::abs(up), surest_logit);
     return branch;
   }

@@ -12,9 +12,11 @@
 namespace dejamip::branching {
 namespace {
 
-/// Numbers held in all rounds together. One round may take half of what is left.
-constexpr double most_candidates = 1.2e6, most_bulk = 8e7;
-constexpr double shortest_solve = 0.25, fewest_solves = 8, most_passes = 3;
+/// A round ends once it has so many candidates, or scored nodes from enough solves.
+constexpr double enough_candidates = 3e5, enough_nodes = 2000;
+/// Numbers in the graphs of all rounds together. One round may take half of what is left.
+constexpr double most_bulk = 8e7;
+constexpr double shortest_solve = 0.25, fewest_solves = 12, most_passes = 3;
 constexpr int pilot_samples = 4;
 /// libtorch takes this long for the smallest LP, and to start.
 constexpr double least_admm_seconds = 3e-3, admm_start_seconds = 1;
@@ -34,8 +36,6 @@ Part ask_once(std::span<Sample* const> samples, const Deadline& deadline, Workbe
 }
 
 }  // namespace
-
-bool Collector::is_full() const { return candidates_ > 0.7 * most_candidates; }
 
 std::vector<const Tree*> Collector::trees(Examples examples) const {
   std::vector<const Tree*> chosen;
@@ -94,7 +94,6 @@ int Collector::take(const std::string& engine, std::span<const Experiment> exper
                     std::span<const Run> runs, const Evidence& evidence, Workbench& workbench) {
   std::vector<Sample*> samples;
   for (int k = 0; k < runs.size(); ++k) {
-    if (engine.empty() && !runs[k].engine.empty()) usual_engine_ = runs[k].engine;
     if (runs[k].notes.empty()) continue;
     for (const Part& note : Policy::decode(runs[k].notes, "a run's notes").parts) {
       if (note.name != part_name) continue;
@@ -133,11 +132,11 @@ int Collector::collect(const Part& driver, std::span<const std::string> engines,
   // Whole solves show the deep nodes and the late incumbents that many beginnings would not.
   const double usual =
       std::max(core_seconds / examples, std::min(2 * evidence.typical_seconds, core_seconds / fewest_solves));
-  const double enough = std::midpoint(candidates_, most_candidates),
-               bulk_end = std::midpoint(bulk_, most_bulk);
+  const double enough = candidates_ + enough_candidates, bulk_end = std::midpoint(bulk_, most_bulk);
   double cap = std::min(std::max(usual, shortest_solve), workbench.horizon());
   int scored = 0, solves = 0, misses = 0;
-  while (!engines.empty() && candidates_ < enough && solves < most_passes * examples) {
+  while (!engines.empty() && candidates_ < enough && solves < most_passes * examples &&
+         (scored < enough_nodes || solves < fewest_solves)) {
     const double left = until - workbench.now();
     if (solves > 0 && left < cap / 2) break;
     const double bulk =

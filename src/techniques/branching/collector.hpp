@@ -17,10 +17,6 @@ class Collector {
 
   [[nodiscard]] std::vector<const Tree*> trees(Examples examples) const;
   [[nodiscard]] bool knows_ways_to_optima() const { return guided_ > 0; }
-  /// True once more samples would only take memory.
-  [[nodiscard]] bool is_full() const;
-  /// Where the last solve ran that the policy chose for.
-  [[nodiscard]] const std::string& usual_engine() const { return usual_engine_; }
 
  private:
   [[nodiscard]] Experiment order(const Part& driver, const std::string& engine, const Evidence& evidence,
@@ -34,7 +30,6 @@ class Collector {
   std::map<const Instance*, std::vector<Tree>> trees_;
   /// By engine, once the experts have been compared: ADMM's time for a node if it won, and else zero.
   std::map<std::string, double> admm_seconds_;
-  std::string usual_engine_;
   std::map<const Instance*, std::array<int, 2>>
       visits_;  ///< Plain ones, and those that headed for a solution.
   unsigned solves_ = 0;

@@ -1,38 +1,179 @@
 #include "techniques/branching/learner.hpp"
 
+#include <fmt/format.h>
+
 #include <numeric>
 
 #include "nn/stored.hpp"
+#include "techniques/branching/adjust.hpp"
 #include "techniques/branching/lessons.hpp"
 #include "train/studies.hpp"
+
 namespace dejamip {
+namespace {
+
 using namespace branching;
-Study BranchingLearner::study(Kind kind, const Evidence& evidence) {
-  return {std::string(kind_names[(int)kind]) + std::to_string(rounds_), 1,
-          [=, this](Examples examples, const Part&) {
-            Part p = fit_network(lesson_of(shape_of(kind), collector_.trees(examples), true, 0), 2,
-                                 evidence.options.interrupt);
-            return p;
-          }};
+using Idea = BranchingLearner::Idea;
+
+constexpr double least_tree_share = 0.15;
+constexpr int fewest_samples = 30, ample_samples = 600;
+/// Of the budget, for one fit. A scorer alone has no use for more than a few seconds.
+constexpr double fitting_share = 0.02, most_scorer_seconds = 3;
+/// Where a candidate's two children take less, the features of the rows cost too much of a node.
+constexpr double cheap_children_seconds = 4e-5;
+/// Without a win, the other learners have better use for the time after so many losses.
+constexpr int most_losses = 4, most_adjustments = 2;
+
+/// Each is tried once, on whatever leads by then.
+constexpr std::array<void (*)(Idea&), 10> changes{
+    [](Idea&) {},
+    [](Idea& idea) { idea.form.shortlist = 4; },
+    [](Idea& idea) { idea.form.depth = 10; },
+    [](Idea& idea) { idea.form.doubt = 0; },
+    [](Idea& idea) { idea.kind = Kind::hybrid; },
+    [](Idea& idea) { idea.kind = idea.kind == Kind::scorer ? Kind::lean : Kind::scorer; },
+    [](Idea& idea) { idea.kind = Kind::gcnn; },
+    [](Idea& idea) { idea.form.picks_child = false; },
+    [](Idea& idea) { idea.form.doubt *= 3; },
+    [](Idea& idea) { std::tie(idea.form.shortlist, idea.form.shortlist_depth) = std::pair(8, 3); }};
+
+double seconds_for_children(std::span<const Tree* const> trees) {
+  double seconds = 0, candidates = 0;
+  for (const Tree* tree : trees)
+    for (const Sample& sample : tree->samples) {
+      seconds += sample.expert_seconds;
+      candidates += sample.expert_seconds > 0 ? sample.tried.size() : 0;
+    }
+  return seconds / std::max(1.0, candidates);
 }
-bool BranchingLearner::experiment(const Evidence& evidence, Workbench& workbench, double until) {
-  if (rounds_) return false;
-  const std::vector<std::string> engines{""};
-  collector_.collect(Form{}.to_part(), engines, evidence, workbench, std::midpoint(workbench.now(), until));
-  ++rounds_;
-  Part driver = Form{}.to_part();
-  driver.tensors.merge(workbench.fit(study(Kind::scorer, evidence)).tensors);
-  Policy{.parts = {driver}}.save(std::string(getenv("OUT")) + ".bc");
-  collector_.collect(driver, engines, evidence, workbench, until);
-  ++rounds_;
-  Policy notes;
-  for (auto* t : collector_.trees(evidence.examples)) {
-    notes.parts.push_back(to_part({t, 1}));
-    notes.parts.back().name = std::to_string(notes.parts.size());
+
+}  // namespace
+
+std::string BranchingLearner::label(const Idea& idea) const {
+  std::string words = std::string(kind_names[static_cast<int>(idea.kind)]) + idea.form.describe();
+  if (idea.adjustments > 0) words += idea.adjustments > 1 ? ", adjusted again" : ", adjusted";
+  return rounds_ > 2 ? fmt::format("{}, round {}", words, rounds_) : words;
+}
+
+Study BranchingLearner::study(Kind kind, const Evidence& evidence) const {
+  const nn::Shape shape = shape_of(kind);
+  const double share = fitting_share * evidence.options.budget;
+  const double seconds = shape.has_graph() ? share : std::min(share, most_scorer_seconds);
+  const auto fit = [=, this, options = evidence.options](Examples examples, const Part& /*earlier*/) {
+    nn::Lesson lesson = lesson_of(shape, collector_.trees(examples), for_native_, options.conditions.seed);
+    if (std::optional<nn::Network> start = nn::load(inherited_.value_or(Part{}));
+        start && start->shape == shape)
+      lesson.start = std::move(start);
+    return fit_network(std::move(lesson), seconds, options.interrupt);
+  };
+  return {fmt::format("{} network of round {}", kind_names[static_cast<int>(kind)], rounds_), 0.5 + seconds,
+          fit};
+}
+
+Candidate BranchingLearner::candidate(const Idea& idea, const Evidence& evidence) {
+  proposed_[label(idea)] = idea;
+  return {label(idea), [form = idea.form](Examples) { return form.to_part(); }, study(idea.kind, evidence)};
+}
+
+Idea BranchingLearner::leader(const Evidence& evidence) const {
+  const auto held = proposed_.find(evidence.held);
+  return held != proposed_.end() ? held->second : best_;
+}
+
+Candidate BranchingLearner::inherit(const Part& earlier, const Evidence& /*evidence*/) {
+  if (const std::optional<nn::Network> network = nn::load(earlier)) {
+    best_ = {kind_of(network->shape), Form::from_part(earlier)};
+    inherited_ = earlier;
   }
-  notes.save(std::string(getenv("OUT")) + ".notes");
-  exit(0);
+  return unchanged(earlier);
 }
-std::optional<Candidate> BranchingLearner::propose(const Evidence&) { return {}; }
-Candidate BranchingLearner::as_variant(Candidate held, std::string_view, const Evidence&) { return held; }
+
+bool BranchingLearner::has_room(const Evidence& evidence) {
+  double all = 0, tree = 0;
+  for (const auto& [phase, seconds] : evidence.seconds) {
+    all += seconds;
+    tree += phase == Phase::tree || phase == Phase::branching ? seconds : 0;
+  }
+  const bool asked = evidence.options.keeps(name());
+  excuse_ = evidence.engine == highs_engine().name && !asked
+                ? "the solves run in HiGHS, which takes no advice on branching"
+            : tree < least_tree_share * all && !asked ? "the solves spend next to no time in their trees"
+                                                      : "";
+  return excuse_.empty();
+}
+
+/// The native engine's strong branching is far cheaper than SCIP's, so it goes first for either.
+void BranchingLearner::clone_expert(const Evidence& evidence, Workbench& workbench, double until) {
+  const std::array<std::string, 2> engines{std::string(native_engine().name), ""};
+  const Part driver = inherited_.value_or(Form{}.to_part());
+  for_native_ = evidence.engine == native_engine().name;
+  samples_ +=
+      collector_.collect(driver, std::span(engines).subspan(for_native_ ? 1 : 0), evidence, workbench, until);
+  ++rounds_;
+  if (!inherited_ && for_native_ &&
+      seconds_for_children(collector_.trees(evidence.examples)) < cheap_children_seconds)
+    best_.kind = Kind::lean;
+}
+
+void BranchingLearner::run_dagger(const Evidence& evidence, Workbench& workbench, double until) {
+  const std::array<std::string, 2> engines{"", std::string(native_engine().name)};
+  Part driver = Form{}.to_part();
+  driver.tensors.merge(workbench.fit(study(leader(evidence).kind, evidence)).tensors);
+  samples_ +=
+      collector_.collect(driver, std::span(engines).first(for_native_ ? 1 : 2), evidence, workbench, until);
+  ++rounds_;
+}
+
+bool BranchingLearner::experiment(const Evidence& evidence, Workbench& workbench, double until) {
+  if (!has_room(evidence)) return false;
+  if (turns_++ == 0) {
+    clone_expert(evidence, workbench, std::midpoint(workbench.now(), until));
+    if (samples_ > 0) run_dagger(evidence, workbench, until);
+    if (collector_.knows_ways_to_optima() && !inherited_) best_.form = {.picks_child = true, .doubt = 1};
+    return true;
+  }
+  if (samples_ == 0 || (losses_ >= most_losses && best_gain_ < -0.1)) return false;
+  if (turns_ == 2 && samples_ < ample_samples) {
+    run_dagger(evidence, workbench, until);
+    renewed_ = leader(evidence);
+    return true;
+  }
+  Idea idea = leader(evidence);
+  if (renewed_ || adjustments_ == most_adjustments || idea.kind == Kind::gcnn || samples_ < fewest_samples)
+    return false;
+  const std::optional<Form> form = adjust(idea.form, workbench.fit(study(idea.kind, evidence)),
+                                          collector_.trees(evidence.examples), evidence, workbench, until);
+  if (form) renewed_ = {idea.kind, *form, ++adjustments_};
+  return form.has_value();
+}
+
+std::optional<Candidate> BranchingLearner::propose(const Evidence& evidence) {
+  if (turns_ == 0 || !has_room(evidence)) return std::nullopt;
+  if (samples_ < (evidence.options.keeps(name()) ? 1 : fewest_samples)) {
+    excuse_ = "the solves that were recorded had too few nodes to learn from";
+    return std::nullopt;
+  }
+  if (renewed_) return candidate(*std::exchange(renewed_, std::nullopt), evidence);
+  while (changes_tried_ < changes.size() && (losses_ < most_losses || !evidence.held.empty())) {
+    Idea idea = leader(evidence);
+    changes.at(changes_tried_++)(idea);
+    if (!proposed_.contains(label(idea))) return candidate(idea, evidence);
+  }
+  return std::nullopt;
+}
+
+Candidate BranchingLearner::as_variant(Candidate held, std::string_view variant, const Evidence& evidence) {
+  if (samples_ == 0) return held;
+  Idea idea = proposed_.contains(held.label) ? proposed_.at(held.label) : best_;
+  idea.kind = static_cast<Kind>(std::ranges::find(kind_names, variant) - kind_names.begin());
+  return candidate(idea, evidence);
+}
+
+void BranchingLearner::observe(const std::string& label, double gain) {
+  losses_ = gain > 0.1 ? 0 : losses_ + 1;
+  if (gain <= best_gain_) return;
+  best_gain_ = gain;
+  best_ = proposed_.at(label);
+}
+
 }  // namespace dejamip

@@ -12,7 +12,7 @@ namespace {
 constexpr int candidates_per_example = 768;
 /// A candidate's target is its score to this power, over the sum. Nair et al. 2020 have 1, and the expert's
 /// choice alone is the limit.
-const float sharpness = getenv("SH") ? atof(getenv("SH")) : 3;
+constexpr float sharpness = 4;
 
 void append_row(nn::Matrix& matrix, std::span<const float> row) {
   matrix.columns = static_cast<int>(row.size());

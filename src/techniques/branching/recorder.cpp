@@ -9,9 +9,10 @@ namespace {
 
 constexpr int expert_pivots = 200;
 constexpr double expert_odds = 3;
-/// The nth node at a depth is sampled with probability `density` / n.
-constexpr double density = 3;
-constexpr std::size_t most_candidates = 40'000;
+/// The nth node at a depth is sampled with probability 3 / n, and less often if it has few candidates: such
+/// trees have far more nodes.
+constexpr double density = 3, ample_candidates = 60;
+constexpr std::size_t most_candidates = 25'000;
 /// Marks the nodes that no longer hold the optimum, and is too small to change their order.
 constexpr double astray = 1e-30;
 
@@ -29,7 +30,7 @@ class Recorder final : public BranchingRule {
       return driver_ ? driver_->choice(k) : pseudocost_score(candidates[k], unit);
     };
     const auto count = static_cast<int>(candidates.size());
-    const bool asks = count > 1 && is_due(node.depth);
+    const bool asks = count > 1 && is_due(node.depth, count);
     Sample sample{.ups = ways_to_optimum(node)};
     list_best(asks ? most_tried / 2 : 1, count, score, sample.tried);
     int choice = sample.tried.front();
@@ -60,9 +61,10 @@ class Recorder final : public BranchingRule {
     journal_->trees.push_back({std::make_shared<nn::Graph>(graph_of(lp))});
   }
 
-  bool is_due(int depth) {
+  bool is_due(int depth, int candidates) {
     seen_.resize(std::max<std::size_t>(seen_.size(), depth + 1));
-    if (std::uniform_real_distribution()(random_) * ++seen_[depth] > density) return false;
+    const double chance = density * std::min(1.0, candidates / ample_candidates) / ++seen_[depth];
+    if (std::uniform_real_distribution()(random_) > chance) return false;
     const std::scoped_lock lock(journal_->mutex);
     const Order& order = journal_->order;
     const double spent = journal_->expert_seconds;

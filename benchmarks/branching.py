@@ -1,0 +1,88 @@
+"""What the `branching` part adds to a policy: the time to a proof, and the gap on instances that are too hard."""
+
+import re
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+from statistics import geometric_mean
+
+from gasse import generated, share_of_branching
+from programs import BINARY, GAP, Run, mean_time, require_same_optimum, run, trained
+from trained import train
+
+# The size to train on, and twice that.
+SIZES = {
+    "setcover": ("700x1000", "1400x1000"),
+    "auctions": ("120x600", "240x1200"),
+    "knapsack": ("10x60", "10x120"),
+}
+FAMILIES = (*SIZES, "obj_s1")
+# The size to train on, and the paper's hard one.
+HARD_SIZES = {"setcover": ("1000x1000", "2000x1000"), "auctions": ("170x850", "300x1500"), "indset": ("750", "1500")}
+LIMIT, HARD_LIMIT = 40, 30
+MOMENTS = (3, 10, 20, HARD_LIMIT)
+LOG_LINE = re.compile(r"^[ *] *([\d.]+)s +\d+ +(\S+) +(\S+) +\S+$", re.MULTILINE)
+
+
+def compare(label: str, without: Path, whole: Path, tests: Path) -> None:
+    files = sorted(tests.iterdir())
+    before, after = ([run(trained(policy), file, LIMIT) for file in files] for policy in (without, whole))
+    for file, *pair in zip(files, before, after, strict=True):
+        require_same_optimum(file, pair)
+    old, new = (mean_time(each.charged(LIMIT) for each in runs) for runs in (before, after))
+    solved = [sum(each.solved_within(LIMIT) for each in runs) for runs in (before, after)]
+    worst = max(b.charged(LIMIT) / a.charged(LIMIT) for a, b in zip(before, after, strict=True))
+    print(
+        f"  {label}: {old:.3f} s without, {new:.3f} s with, {old / new:.2f}x; {solved} of {len(files)} solved;"
+        f" worst time ratio {worst:.2f}; {share_of_branching(after):.1%} in the part",
+        flush=True,
+    )
+
+
+def against_a_policy_without(names: Iterable[str], budget: float, data: Path) -> None:
+    for name in names:
+        if name in SIZES:
+            size, double = SIZES[name]
+            history = generated(name, size, 40, 100)
+            tests = {size: generated(name, size, 20, 7000), double: generated(name, double, 5, 7000)}
+        else:
+            history, tests = data / "series" / name / "train", {"test": data / "series" / name / "test"}
+        without = train(f"{name}-without-branching", history, budget, "--without=branching")
+        whole = train(f"{name}-with-branching", history, budget)
+        for label, folder in tests.items():
+            compare(f"{name}, {label}", without, whole, folder)
+
+
+def gap_at(result: Run, moment: float) -> float:
+    """The primal-dual gap in the last line of the log by then. It is at most 1, and at least the gap limit."""
+    gap = 1.0
+    for time, objective, bound in LOG_LINE.findall(result.log):
+        if "-" not in (objective, bound) and (float(time) <= moment or moment == HARD_LIMIT):
+            gap = abs(float(objective) - float(bound)) / max(abs(float(objective)), abs(float(bound)))
+    return min(1.0, max(GAP, gap))
+
+
+def gaps_on_hard_instances(names: Iterable[str], budget: float, untrained: bool) -> None:
+    """SCIP is tuned on the same instances for as long. At each moment the better of its two seeds counts."""
+    ratios = []
+    for name in names:
+        size, hard = HARD_SIZES[name]
+        history, files = generated(name, size, 30, 100), sorted(generated(name, hard, 3, 7000).iterdir())
+        tuned = train(f"{name}-hard-scip", history, budget, "--engine=scip", "--only=settings")
+        seeds = [[run(trained(tuned, f"--seed={seed}"), file, HARD_LIMIT) for seed in (0, 1)] for file in files]
+        peer = [[min(gap_at(each, moment) for each in runs) for runs in seeds] for moment in MOMENTS]
+        print(f"  {name}, SCIP:", *(f"{sum(gaps) / len(gaps):.2%}" for gaps in peer), flush=True)
+        if untrained:
+            continue
+        policy = train(f"{name}-hard", history, budget, "--engine=native", "--keep=diving,branching")
+        runs = [run(trained(policy), file, HARD_LIMIT) for file in files]
+        ours = [[gap_at(each, moment) for each in runs] for moment in MOMENTS]
+        ratios.append(sum(peer[-1]) / sum(ours[-1]))
+        print(f"  {name}, dejamip:", *(f"{sum(gaps) / len(gaps):.2%}" for gaps in ours), f"at {MOMENTS} s")
+        print(f"  {ratios[-1]:.2f}x smaller at the limit; {share_of_branching(runs):.1%} in the part", flush=True)
+    if ratios:
+        print(f"The mean gap is {geometric_mean(ratios):.2f}x smaller at the limit")
+
+
+def experts() -> None:
+    subprocess.run([Path(BINARY).with_name("expert_benchmark")], check=True)
