@@ -33,6 +33,7 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 dejamip_add_subfolders(src)
 add_subdirectory(cli)
+add_subdirectory(benchmarks/rules)
 add_subdirectory(benchmarks/network)
 add_subdirectory(benchmarks/kernels)
 if(BUILD_TESTING)

@@ -1,14 +1,14 @@
 """What the `branching` part adds to a policy: the time to a proof, and the gap on instances that are too hard."""
 
 import re
-import subprocess
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from statistics import geometric_mean
 
 from gasse import generated, share_of_branching
-from programs import BINARY, GAP, Run, mean_time, require_same_optimum, run, trained
-from trained import train
+from programs import GAP, Program, Run, mean_time, require_same_optimum, run, trained
+from trained import WORK, train
 
 # The size to train on, and twice that.
 SIZES = {
@@ -18,7 +18,11 @@ SIZES = {
 }
 FAMILIES = (*SIZES, "obj_s1")
 # The size to train on, and the paper's hard one.
-HARD_SIZES = {"setcover": ("1000x1000", "2000x1000"), "auctions": ("170x850", "300x1500"), "indset": ("750", "1500")}
+HARD_SIZES = {
+    "setcover": ("1000x1000", "2000x1000"),
+    "auctions": ("170x850", "300x1500"),
+    "indset": ("750", "1500"),
+}
 LIMIT, HARD_LIMIT = 40, 30
 MOMENTS = (3, 10, 20, HARD_LIMIT)
 LOG_LINE = re.compile(r"^[ *] *([\d.]+)s +\d+ +(\S+) +(\S+) +\S+$", re.MULTILINE)
@@ -62,14 +66,24 @@ def gap_at(result: Run, moment: float) -> float:
     return min(1.0, max(GAP, gap))
 
 
+def tuned_scip(name: str, history: Path, budget: float) -> list[Program]:
+    """With two seeds. Like the other peers, it is tuned and timed once."""
+    policy = WORK / f"{name}-scip-{budget:g}.policy"
+    if not policy.exists():
+        train(policy.stem, history, budget, "--engine=scip", "--only=settings")
+    return [replace(trained(policy, f"--seed={seed}"), executable="scip") for seed in (0, 1)]
+
+
 def gaps_on_hard_instances(names: Iterable[str], budget: float, untrained: bool) -> None:
     """SCIP is tuned on the same instances for as long. At each moment the better of its two seeds counts."""
     ratios = []
     for name in names:
         size, hard = HARD_SIZES[name]
         history, files = generated(name, size, 30, 100), sorted(generated(name, hard, 3, 7000).iterdir())
-        tuned = train(f"{name}-hard-scip", history, budget, "--engine=scip", "--only=settings")
-        seeds = [[run(trained(tuned, f"--seed={seed}"), file, HARD_LIMIT) for seed in (0, 1)] for file in files]
+        seeds = [
+            [run(program, file, HARD_LIMIT) for program in tuned_scip(name, history, budget)]
+            for file in files
+        ]
         peer = [[min(gap_at(each, moment) for each in runs) for runs in seeds] for moment in MOMENTS]
         print(f"  {name}, SCIP:", *(f"{sum(gaps) / len(gaps):.2%}" for gaps in peer), flush=True)
         if untrained:
@@ -79,10 +93,9 @@ def gaps_on_hard_instances(names: Iterable[str], budget: float, untrained: bool)
         ours = [[gap_at(each, moment) for each in runs] for moment in MOMENTS]
         ratios.append(sum(peer[-1]) / sum(ours[-1]))
         print(f"  {name}, dejamip:", *(f"{sum(gaps) / len(gaps):.2%}" for gaps in ours), f"at {MOMENTS} s")
-        print(f"  {ratios[-1]:.2f}x smaller at the limit; {share_of_branching(runs):.1%} in the part", flush=True)
+        print(
+            f"  {ratios[-1]:.2f}x smaller at the limit; {share_of_branching(runs):.1%} in the part",
+            flush=True,
+        )
     if ratios:
         print(f"The mean gap is {geometric_mean(ratios):.2f}x smaller at the limit")
-
-
-def experts() -> None:
-    subprocess.run([Path(BINARY).with_name("expert_benchmark")], check=True)

@@ -1,12 +1,11 @@
 """The table of Gasse et al. 2019: branching rules in SCIP, with no cuts below the root and no restarts."""
 
-import subprocess
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-from programs import BINARY, Program, Run, linked_peer, require_same_optimum, run, trained
+from programs import Program, Run, linked_peer, require_same_optimum, run, run_benchmark, trained
 from trained import Family, instances, train
 
 PROTOCOL = ("tree_cuts=off", "restarts=off")
@@ -58,14 +57,19 @@ def compare(programs: Mapping[str, Program], files: list[Path], limit: float) ->
         counted = finished and all(row[rule].solved_within(limit) for row in finished)
         nodes = f"{shifted_mean(row[rule].nodes for row in finished):7.0f}" if counted else "      -"
         share = share_of_branching([row[rule] for row in rows])
-        print(f"    {rule:12} {mean:6.2f} s  {solved} solved {nodes} nodes  {share:5.1%} in the part", flush=True)
+        print(
+            f"    {rule:12} {mean:6.2f} s  {solved} solved {nodes} nodes  {share:5.1%} in the part",
+            flush=True,
+        )
     return means
 
 
 def table(names: Iterable[str], budget: float, untrained: bool) -> None:
     gains: dict[tuple[str, str], list[float]] = {}
     for name in names:
-        programs = {rule: linked_peer("scip", *PROTOCOL, f"branching={knob}") for rule, knob in OWN_RULES.items()}
+        programs = {
+            rule: linked_peer("scip", *PROTOCOL, f"branching={knob}") for rule, knob in OWN_RULES.items()
+        }
         history = generated(name, SIZES[name][0], 40, 100)
         fixed = ["--engine=scip", *(f"--set={setting}" for setting in PROTOCOL), "--only=branching"]
         policies = {
@@ -81,6 +85,6 @@ def table(names: Iterable[str], budget: float, untrained: bool) -> None:
                 gains.setdefault((model, level.name), []).append(means["reliability"] / means[model])
         if policies:
             tests = generated(name, SIZES[name][0], LEVELS[0].count, 7000)
-            subprocess.run([Path(BINARY).with_name("accuracy_benchmark"), tests, *policies.values()], check=True)
+            run_benchmark("accuracy_benchmark", tests, *policies.values())
     for (model, level_name), each in gains.items():
         print(f"{model}, {level_name}: {geometric_mean(each):.2f}x reliability branching")

@@ -99,6 +99,13 @@ def run(program: Program, model: Path, limit: float) -> Run:
     return result
 
 
+def run_benchmark(target: str, *arguments: Path) -> None:
+    """Runs a benchmark written in C++, which lies beside the binary. Those of the usual build are built first."""
+    if "DEJAMIP_BINARY" not in os.environ:
+        subprocess.run([FOLDER.parent / "dev", "build", target], check=True)
+    subprocess.run([Path(BINARY).with_name(target), *arguments], check=True)
+
+
 def _log_parser(status: str, objective: str) -> Callable[[str, float], Run]:
     """Reads a peer's closing report through two patterns of one group each."""
     words = {

@@ -12,6 +12,7 @@ import network
 import primal
 import trained
 import untrained
+from programs import run_benchmark
 
 
 def main() -> None:
@@ -38,11 +39,16 @@ def main() -> None:
         "wrong-family": partial(trained.wrong_family, options.budget),
         "start-up": untrained.start_up,
         "threads": untrained.threads,
-        "kernels": untrained.kernels,
+        "kernels": partial(run_benchmark, "kernel_benchmark"),
         "network": network.against_pytorch,
         "gasse": partial(gasse.table, options.only or gasse.SIZES, options.budget, options.untrained),
-        "gaps": partial(branching.gaps_on_hard_instances, options.only or branching.HARD_SIZES, options.budget, options.untrained),
-        "experts": branching.experts,
+        "gaps": partial(
+            branching.gaps_on_hard_instances,
+            options.only or branching.HARD_SIZES,
+            options.budget,
+            options.untrained,
+        ),
+        "experts": partial(run_benchmark, "expert_benchmark"),
     }
     with_data: dict[str, Callable[[Path], None]] = {
         "obj_s1": lambda data: trained.obj_s1(data, options.budget, options.untrained),
@@ -53,7 +59,9 @@ def main() -> None:
         "ablation": partial(primal.ablation, options.only or primal.ABLATED, options.budget),
         "self-train": partial(primal.self_training, options.only or primal.HARD),
         **{name: partial(daily.proofs, name, options.budget) for name in daily.FAMILIES},
-        "branching": partial(branching.against_a_policy_without, options.only or branching.FAMILIES, options.budget),
+        "branching": partial(
+            branching.against_a_policy_without, options.only or branching.FAMILIES, options.budget
+        ),
         "like": partial(daily.lookalikes, options.only or daily.LIKE_GOALS, options.budget),
         "from": partial(daily.update, (options.only or ["rhs_s2"])[0], options.budget),
     }

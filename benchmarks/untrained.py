@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from programs import BINARY, FOLDER, HIGHS, SCIP, Run, agree, dejamip, mean_time, run
+from programs import BINARY, HIGHS, SCIP, Run, agree, dejamip, mean_time, run
 from trained import Family, instances
 
 ONE_THREAD = dejamip("--threads=1")
@@ -100,8 +100,3 @@ def threads() -> None:
                 )
     one, two, repeatable = map(mean_time, zip(*rows, strict=True))
     print(f"  Two threads: {one / two:.2f}x one; {one / repeatable:.2f}x with --deterministic")
-
-
-def kernels() -> None:
-    subprocess.run([FOLDER.parent / "dev", "build", "kernel_benchmark"], check=True)
-    subprocess.run([FOLDER.parent / "build" / "bin" / "kernel_benchmark"], check=True)

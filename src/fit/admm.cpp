@@ -27,10 +27,9 @@ namespace {
 
 using at::Tensor;
 
-double knob(const char* name, double usual) { return getenv(name) ? atof(getenv(name)) : usual; }
-const double relaxation = knob("AL", 1.6);
+constexpr double relaxation = 1.6;  ///< The a above.
 /// Above this share of nonzeros, dense products are quicker.
-const double dense_share = knob("DS", 0.1);
+constexpr double dense_share = 0.1;
 
 void check(const ParentLp& lp) {
   const Edges& rows = lp.rows;
@@ -44,25 +43,24 @@ void check(const ParentLp& lp) {
   require(std::min(lp.row_count(), lp.column_count()) <= largest_admm_side, "an LP is too large for ADMM");
 }
 
-/// The same LP with rows of one length, and prices in the unit that it returns, which sets rho to 1.
+/// The same LP with rows of length 1, and prices in the unit that it returns, which sets rho to 1.
 double normalise(ParentLp& lp) {
-  const double length = knob("RL", 1);
   for (int i = 0; i < lp.row_count(); ++i) {
     const std::span row(lp.rows.value.data() + lp.rows.start[i], lp.rows.value.data() + lp.rows.start[i + 1]);
     double squares = 0;
     for (const double value : row) squares += value * value;
-    const auto scale = static_cast<float>(squares > 0 ? length / std::sqrt(squares) : 1);
+    const auto scale = static_cast<float>(squares > 0 ? 1 / std::sqrt(squares) : 1);
     for (float& value : row) value *= scale;
     lp.lower[i] *= scale;
     lp.upper[i] *= scale;
     lp.price[i] /= scale;
   }
   double sum = 0, count = 0;
-  for (const float price : std::span(lp.price).subspan(getenv("CO") ? lp.row_count() : 0)) {
+  for (const float price : lp.price) {
     sum += std::abs(price);
     count += price != 0;
   }
-  const double unit = sum > 0 ? knob("RHO", 1) * sum / count : 1;
+  const double unit = sum > 0 ? sum / count : 1;
   for (float& price : lp.price) price /= static_cast<float>(unit);
   return unit;
 }

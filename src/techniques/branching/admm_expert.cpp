@@ -32,14 +32,18 @@ double take_admm_scores(const Part& answer, std::span<Sample* const> samples) {
 }
 
 AdmmTrial judge_admm(const Part& answer, std::span<Sample* const> samples) {
-  std::vector<std::vector<float>> exact;
-  for (Sample* sample : samples) exact.push_back(std::exchange(sample->scores, {}));
+  std::vector<Sample> exact;
+  for (Sample* sample : samples) {
+    exact.push_back(*sample);
+    sample->scores.clear();
+  }
   AdmmTrial trial{take_admm_scores(answer, samples) / samples.size()};
   for (int k = 0; k < samples.size(); ++k) {
-    const std::vector<float> estimates = std::exchange(samples[k]->scores, exact[k]);
+    const std::vector<float> estimates = std::exchange(*samples[k], exact[k]).scores;
     trial.simplex_seconds += samples[k]->expert_seconds / samples.size();
     if (!estimates.empty())
-      trial.quality += exact[k][std::ranges::max_element(estimates) - estimates.begin()] / samples.size();
+      trial.quality +=
+          exact[k].scores[std::ranges::max_element(estimates) - estimates.begin()] / samples.size();
   }
   return trial;
 }

@@ -8,7 +8,7 @@ namespace {
 
 /// A candidate whose logit is this far below the best is not worth strong branching.
 constexpr float shortlist_margin = 2;
-constexpr float surest_logit = 8;
+constexpr double surest_logit = 8;
 
 class LearnedRule final : public BranchingRule {
  public:
@@ -47,9 +47,10 @@ class LearnedRule final : public BranchingRule {
  private:
   [[nodiscard]] Branch branch_on(int candidate, double doubt, double step) const {
     Branch branch{.candidate = candidate, .doubt = {doubt, doubt}};
-    const float up = ranker_.up(candidate);
-    if (std::isnan(up)) return branch;
-    if (form_.picks_child) branch.up_first = up > 0;
+    const double up = form_.towards_optimum * ranker_.logit(candidate, optimum_output) +
+                      form_.towards_cheaper * ranker_.logit(candidate, balance_output);
+    if (!form_.picks_child() || std::isnan(up)) return branch;
+    branch.up_first = up > 0;
     branch.doubt[up <= 0] += step * std::min(std::abs(up), surest_logit);
     return branch;
   }

@@ -48,7 +48,8 @@ Part Form::to_part() const {
           .tensors = {{"depth", scalar(depth)},
                       {"shortlist", scalar(shortlist)},
                       {"shortlist_depth", scalar(shortlist_depth)},
-                      {"picks_child", scalar(picks_child)},
+                      {"towards_optimum", scalar(towards_optimum)},
+                      {"towards_cheaper", scalar(towards_cheaper)},
                       {"doubt", scalar(doubt)},
                       {"tilt", {{tilt.size()}, tilt}}}};
 }
@@ -58,9 +59,13 @@ Form Form::from_part(const Part& part) {
   const auto whole = [&](const char* name, int least, int most) {
     return static_cast<int>(number(part, name, least, most));
   };
-  Form form{whole("depth", 0, any_depth),           whole("shortlist", 1, longest_shortlist),
-            whole("shortlist_depth", 0, any_depth), whole("picks_child", 0, 1) == 1,
-            number(part, "doubt", 0, 1000),         finite_values(part, "tilt")};
+  Form form{whole("depth", 0, any_depth),
+            whole("shortlist", 1, longest_shortlist),
+            whole("shortlist_depth", 0, any_depth),
+            number(part, "towards_optimum", 0, 1000),
+            number(part, "towards_cheaper", 0, 1000),
+            number(part, "doubt", 0, 1000),
+            finite_values(part, "tilt")};
   require_readable(form.tilt.empty() || form.tilt.size() == CandidateFeatures::lean);
   return form;
 }
@@ -71,8 +76,9 @@ std::string Form::describe() const {
   if (shortlist > 1) words += fmt::format(", shortlist of {}", shortlist);
   if (shortlist > 1 && shortlist_depth != any_depth)
     words += fmt::format(" down to depth {}", shortlist_depth);
-  if (picks_child) words += ", child";
-  if (doubt > 0) words += fmt::format(", node {:g}", doubt);
+  if (picks_child())
+    words += towards_cheaper == 0 ? ", likelier child" : towards_optimum == 0 ? ", cheaper child" : ", child";
+  if (picks_child() && doubt > 0) words += fmt::format(", node {:g}", doubt);
   return words;
 }
 

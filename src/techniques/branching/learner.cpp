@@ -27,14 +27,18 @@ constexpr int most_losses = 4, most_adjustments = 2;
 /// Each is tried once, on whatever leads by then.
 constexpr std::array<void (*)(Idea&), 10> changes{
     [](Idea&) {},
+    [](Idea& idea) {
+      std::tie(idea.form.towards_optimum, idea.form.towards_cheaper, idea.form.doubt) = std::tuple(1, 0, 8);
+    },
     [](Idea& idea) { idea.form.shortlist = 4; },
     [](Idea& idea) { idea.form.depth = 10; },
-    [](Idea& idea) { idea.form.doubt = 0; },
-    [](Idea& idea) { idea.kind = Kind::hybrid; },
+    [](Idea& idea) { idea.form.doubt = 1; },
     [](Idea& idea) { idea.kind = idea.kind == Kind::scorer ? Kind::lean : Kind::scorer; },
+    [](Idea& idea) { idea.kind = Kind::hybrid; },
     [](Idea& idea) { idea.kind = Kind::gcnn; },
-    [](Idea& idea) { idea.form.picks_child = false; },
-    [](Idea& idea) { idea.form.doubt *= 3; },
+    [](Idea& idea) {
+      std::tie(idea.form.towards_optimum, idea.form.towards_cheaper) = std::pair(0, !idea.form.picks_child());
+    },
     [](Idea& idea) { std::tie(idea.form.shortlist, idea.form.shortlist_depth) = std::pair(8, 3); }};
 
 double seconds_for_children(std::span<const Tree* const> trees) {
@@ -110,8 +114,9 @@ void BranchingLearner::clone_expert(const Evidence& evidence, Workbench& workben
   samples_ +=
       collector_.collect(driver, std::span(engines).subspan(for_native_ ? 1 : 0), evidence, workbench, until);
   ++rounds_;
-  if (!inherited_ && for_native_ &&
-      seconds_for_children(collector_.trees(evidence.examples)) < cheap_children_seconds)
+  if (inherited_ || !for_native_) return;
+  best_.form.towards_cheaper = 1;
+  if (seconds_for_children(collector_.trees(evidence.examples)) < cheap_children_seconds)
     best_.kind = Kind::lean;
 }
 
@@ -129,7 +134,6 @@ bool BranchingLearner::experiment(const Evidence& evidence, Workbench& workbench
   if (turns_++ == 0) {
     clone_expert(evidence, workbench, std::midpoint(workbench.now(), until));
     if (samples_ > 0) run_dagger(evidence, workbench, until);
-    if (collector_.knows_ways_to_optima() && !inherited_) best_.form = {.picks_child = true, .doubt = 1};
     return true;
   }
   if (samples_ == 0 || (losses_ >= most_losses && best_gain_ < -0.1)) return false;
@@ -157,7 +161,8 @@ std::optional<Candidate> BranchingLearner::propose(const Evidence& evidence) {
   while (changes_tried_ < changes.size() && (losses_ < most_losses || !evidence.held.empty())) {
     Idea idea = leader(evidence);
     changes.at(changes_tried_++)(idea);
-    if (!proposed_.contains(label(idea))) return candidate(idea, evidence);
+    const bool untaught = idea.form.towards_optimum > 0 && !collector_.knows_ways_to_optima();
+    if (!untaught && !proposed_.contains(label(idea))) return candidate(idea, evidence);
   }
   return std::nullopt;
 }

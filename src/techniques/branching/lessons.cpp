@@ -24,7 +24,7 @@ void append_row(nn::Matrix& matrix, std::span<const float> row) {
 void add_sample(const Sample& sample, const nn::Shape& shape, bool for_native, nn::Example& example) {
   nn::Choices& choices = example.choices;
   const std::vector<int>& columns = shape.has_scorer() ? sample.root_columns : sample.graph_columns;
-  for (const int output : {choice_output, up_output}) {
+  for (const int output : {choice_output, optimum_output}) {
     const std::vector<float>& labels = output == choice_output ? sample.scores : sample.ups;
     const auto usable = [&](int k) { return labels[k] != Sample::unknown && columns[k] >= 0; };
     float sum = 0;
@@ -33,8 +33,12 @@ void add_sample(const Sample& sample, const nn::Shape& shape, bool for_native, n
       if (!usable(k)) continue;
       std::array<float, outputs> targets{}, weights{};
       targets[output] =
-          output == up_output ? labels[k] : std::pow(labels[k], sharpness) / std::max(sum, 1.0F);
+          output == optimum_output ? labels[k] : std::pow(labels[k], sharpness) / std::max(sum, 1.0F);
       weights[output] = 1;
+      if (output == choice_output) {
+        targets[balance_output] = sample.balances[k];
+        weights[balance_output] = labels[k];  // Only a good candidate's children are ever made.
+      }
       append_row(example.targets, targets);
       append_row(example.weights, weights);
       choices.column.push_back(columns[k]);

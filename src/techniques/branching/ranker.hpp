@@ -15,8 +15,8 @@ class Ranker {
 
   void rank(BranchNode& node);
   /// These are of the last node. A logit may be NaN.
-  [[nodiscard]] float choice(int candidate) const { return logits_[candidate * outputs + choice_output]; }
-  [[nodiscard]] float up(int candidate) const { return logits_[candidate * outputs + up_output]; }
+  [[nodiscard]] float logit(int candidate, int output) const { return logits_[candidate * outputs + output]; }
+  [[nodiscard]] float choice(int candidate) const { return logit(candidate, choice_output); }
   [[nodiscard]] double operations() const { return operations_; }
 
  private:

@@ -60,7 +60,7 @@ class Tape {
   void pass(Item<nn::Matrix> matrix) { (*this)(matrix.rows, matrix.columns, matrix.values); }
   void pass(Item<nn::Edges> edges) { (*this)(edges.start, edges.target, edges.value); }
   void pass(Item<Sample> sample) {
-    (*this)(sample.features, sample.root_columns, sample.scores, sample.ups, sample.graph,
+    (*this)(sample.features, sample.root_columns, sample.scores, sample.balances, sample.ups, sample.graph,
             sample.graph_columns, sample.parent, sample.tried, sample.room, sample.expert_seconds);
   }
   void pass(Item<Tree> tree) { (*this)(tree.root, tree.samples); }
@@ -78,14 +78,17 @@ void Sample::set_scores(std::vector<BothWays<double>> gains) {
     for (const double gain : pair) largest = std::max(largest, gain < room ? gain : 0);
   const double most = room < narrow(infinity) ? room : largest > 0 ? 2 * largest : 1;
   const double least = 1e-4 * (largest > 0 ? largest : most);
-  std::vector<double> products;
-  for (const auto& [down, up] : gains) {
-    products.push_back((std::min(down, most) + least) * (std::min(up, most) + least));
-    best = std::max(best, products.back());
+  for (BothWays<double>& pair : gains) {
+    for (double& gain : pair) gain = std::min(gain, most) + least;
+    best = std::max(best, pair[0] * pair[1]);
   }
   if (!(best > 0 && best < infinity)) return;
-  scores.assign(features.rows, unknown);
-  for (int k = 0; k < tried.size(); ++k) scores[tried[k]] = static_cast<float>(products.at(k) / best);
+  scores = balances = std::vector(features.rows, unknown);
+  for (int k = 0; k < tried.size(); ++k) {
+    const auto [down, up] = gains.at(k);
+    scores[tried[k]] = static_cast<float>(down * up / best);
+    balances[tried[k]] = static_cast<float>(down / (down + up));
+  }
 }
 
 std::size_t Sample::bulk() const {

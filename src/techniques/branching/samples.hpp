@@ -16,6 +16,7 @@ struct Sample {
   std::vector<int> root_columns;
   /// The expert's, with the best at 1; unknown for the candidates that it did not try.
   std::vector<float> scores;
+  std::vector<float> balances;  ///< The down child's share of the two gains, where there is a score.
   /// If the node holds the optimum: 1 where that lies up, 0 where down, or unknown.
   std::vector<float> ups;
   std::shared_ptr<nn::Graph> graph;  ///< Of the node's LP. May be null.

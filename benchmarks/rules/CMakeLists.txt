@@ -1,0 +1,5 @@
+foreach(name accuracy expert)
+  add_executable(${name}_benchmark EXCLUDE_FROM_ALL ${name}_benchmark.cpp)
+  target_link_libraries(${name}_benchmark PRIVATE dejamip_techniques dejamip_families)
+  add_dependencies(${name}_benchmark dejamip-fit)
+endforeach()
