@@ -1,4 +1,4 @@
-"""What the `branching` part adds to a policy: the time to a proof, and the gap on instances that are too hard."""
+"""What the `branching` part adds to a policy: the time to a proof, and the gap on hard instances."""
 
 import re
 from collections.abc import Iterable
@@ -37,8 +37,9 @@ def compare(label: str, without: Path, whole: Path, tests: Path) -> None:
     solved = [sum(each.solved_within(LIMIT) for each in runs) for runs in (before, after)]
     worst = max(b.charged(LIMIT) / a.charged(LIMIT) for a, b in zip(before, after, strict=True))
     print(
-        f"  {label}: {old:.3f} s without, {new:.3f} s with, {old / new:.2f}x; {solved} of {len(files)} solved;"
-        f" worst time ratio {worst:.2f}; {share_of_branching(after):.1%} in the part",
+        f"  {label}: {old:.3f} s without, {new:.3f} s with, {old / new:.2f}x;"
+        f" {solved} of {len(files)} solved; worst time ratio {worst:.2f};"
+        f" {share_of_branching(after):.1%} in the part",
         flush=True,
     )
 
@@ -58,7 +59,7 @@ def against_a_policy_without(names: Iterable[str], budget: float, data: Path) ->
 
 
 def gap_at(result: Run, moment: float) -> float:
-    """The primal-dual gap in the last line of the log by then. It is at most 1, and at least the gap limit."""
+    """The primal-dual gap in the last line of the log by then, between the gap limit and 1."""
     gap = 1.0
     for time, objective, bound in LOG_LINE.findall(result.log):
         if "-" not in (objective, bound) and (float(time) <= moment or moment == HARD_LIMIT):

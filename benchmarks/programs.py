@@ -100,7 +100,7 @@ def run(program: Program, model: Path, limit: float) -> Run:
 
 
 def run_benchmark(target: str, *arguments: Path) -> None:
-    """Runs a benchmark written in C++, which lies beside the binary. Those of the usual build are built first."""
+    """Runs a C++ benchmark that lies beside the binary, and builds it first if that is the usual one."""
     if "DEJAMIP_BINARY" not in os.environ:
         subprocess.run([FOLDER.parent / "dev", "build", target], check=True)
     subprocess.run([Path(BINARY).with_name(target), *arguments], check=True)

@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from programs import BINARY, HIGHS, SCIP, Run, agree, dejamip, mean_time, run
+from programs import BINARY, FOLDER, HIGHS, SCIP, Run, agree, dejamip, mean_time, run
 from trained import Family, instances
 
 ONE_THREAD = dejamip("--threads=1")

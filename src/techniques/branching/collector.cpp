@@ -20,7 +20,8 @@ constexpr double shortest_solve = 0.25, fewest_solves = 12, most_passes = 3;
 constexpr int pilot_samples = 4;
 /// libtorch takes this long for the smallest LP, and to start.
 constexpr double least_admm_seconds = 3e-3, admm_start_seconds = 1;
-constexpr double least_admm_quality = 0.8;
+/// Passing the LPs on and starting libtorch for each batch add about half to its time.
+constexpr double admm_overhead = 1.5, least_admm_quality = 0.8;
 
 bool suits_admm(const Sample* sample) {
   return sample->parent &&
@@ -84,7 +85,8 @@ void Collector::choose_expert(const std::string& engine, std::vector<Sample*> sa
   if (seconds < least_admm_seconds * samples.size()) return;
   const Deadline deadline = evidence.options.interrupt.within(admm_start_seconds + seconds);
   const AdmmTrial trial = judge_admm(ask_once(samples, deadline, workbench), samples);
-  if (trial.admm_seconds >= trial.simplex_seconds || trial.quality < least_admm_quality) return;
+  if (admm_overhead * trial.admm_seconds >= trial.simplex_seconds || trial.quality < least_admm_quality)
+    return;
   admm_seconds = trial.admm_seconds;
   workbench.say(fmt::format("the ADMM expert takes {:.2g} s for a node, and the simplex method {:.2g} s",
                             trial.admm_seconds, trial.simplex_seconds));
