@@ -66,7 +66,8 @@ std::vector<Learner*> choose(std::span<const std::unique_ptr<Learner>> all, cons
   return chosen;
 }
 
-/// Equal for two commands if one may go on where the other stopped. `--keep` changes only the last steps.
+/// Equal for two commands if one may go on where the other stopped. One with another `--keep` does so
+/// for as long as it takes the same steps.
 std::string describe(const TrainOptions& options, std::span<Learner* const> learners, int slots,
                      std::span<const fs::path> files) {
   std::string words = fmt::format("train {} {} {} {}", options.budget, static_cast<int>(options.goal),

@@ -103,7 +103,10 @@ bool Race::take_turn(Contender& best, double turn_end, double until) {
     // A turn always gets its first candidates, or a slow collection would have been for nothing.
     if (!overtime && duels_.size() < lab_.slots())
       if (std::optional<Candidate> candidate = learner_.propose(lab_.evidence(best, learner_.name()))) {
-        if (candidate->study && lab_.now() + 3 * candidate->study->seconds > until) continue;
+        if (candidate->study && lab_.now() + 3 * candidate->study->seconds > until) {
+          if (!favourite_) favourite_ = std::move(candidate);  // For a user who insists on the part.
+          continue;
+        }
         duels_.push_back({std::move(*candidate)});
         busy = true;
         continue;

@@ -131,7 +131,9 @@ class Trainer {
   [[nodiscard]] Fate fate(const Race& race, const Contender& finalist) const {
     const std::string name(race.learner().name());
     if (const auto part = best_.parts.find(name); part != best_.parts.end())
-      return {name, Fate::Kind::kept, part->second.label + (options_.keeps(name) ? ", as asked" : "")};
+      return {name, Fate::Kind::kept,
+              part->second.label + (options_.keeps(name) ? ", as asked" : "") +
+                  (lab_.has_failed(name, part->second) ? ", but a fit of its network gave nothing" : "")};
     if (finalist.parts.contains(name)) return {name, Fate::Kind::lost, "its gain was not confirmed"};
     if (race.tried() > 0)
       return {name, Fate::Kind::lost, fmt::format("no clear gain from the {} raced", race.tried())};

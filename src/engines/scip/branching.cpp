@@ -16,11 +16,11 @@ float& Branching::doubt_of(SCIP_NODE* node) {
 SCIP_RESULT Branching::branch() {
   // An unbounded LP, or one that was cut short, has no duals and no basis to look at.
   if (SCIPgetLPSolstat(scip_) != SCIP_LPSOLSTAT_OPTIMAL || !SCIPisLPSolBasic(scip_)) return SCIP_DIDNOTRUN;
-  if (std::exchange(run_, SCIPgetNRuns(scip_)) != run_) {
+  if (const int run = SCIPgetNRuns(scip_); std::exchange(run_, run) != run) {
     rule_ = prototype_.fork();
     doubts_.clear();
   }
-  view_.focus();
+  if (!view_.focus()) return SCIP_DIDNOTRUN;
   view_.doubt = doubt_of(SCIPgetFocusNode(scip_));
   const std::span<const Branch> branches = rule_->advise(view_).branches;
   if (branches.empty()) return SCIP_DIDNOTRUN;
@@ -63,7 +63,7 @@ const Branch* Branching::measure(std::span<const Branch> branches, BothWays<doub
 void Branching::split(const Branch& branch, BothWays<double> bounds) {
   SCIP_VAR* variable = view_.variable(branch.candidate);
   const double below = SCIPfeasFloor(scip_, SCIPvarGetLPSol(variable));
-  const bool has_doubts = branch.doubt[0] != 0 || branch.doubt[1] != 0;
+  const bool has_doubts = !SCIPisZero(scip_, branch.doubt[0] + branch.doubt[1]);
   for (const bool up : {false, true}) {
     const SCIP_BRANCHDIR way = up ? SCIP_BRANCHDIR_UPWARDS : SCIP_BRANCHDIR_DOWNWARDS;
     const double side = below + up;
@@ -83,7 +83,13 @@ void Branching::on_branched() {
   SCIP_NODE** children = nullptr;
   int count = 0;
   check(SCIPgetChildren(scip_, &children, &count));
-  if (!rule_ || count == 0) return;
+  if (run_ != SCIPgetNRuns(scip_) || count == 0) return;
+  // Children that another rule has made have no doubt yet, and a child never has less than its parent.
+  const float inherited = doubt_of(SCIPgetFocusNode(scip_));
+  for (SCIP_NODE* child : std::span(children, count)) {
+    float& doubt = doubt_of(child);
+    doubt = std::max(doubt, inherited);
+  }
   SCIP_VAR* variable = nullptr;
   double bound = 0;
   SCIP_BOUNDTYPE side{};

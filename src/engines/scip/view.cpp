@@ -7,7 +7,7 @@
 
 namespace dejamip::scip {
 
-void View::focus() {
+bool View::focus() {
   depth = SCIPgetDepth(scip_);
   objective = SCIPgetLPObjval(scip_);
   cutoff = from_scip(scip_, SCIPgetCutoffbound(scip_));
@@ -16,6 +16,7 @@ void View::focus() {
   check(SCIPgetLPBranchCands(scip_, &fractional, nullptr, nullptr, nullptr, &count, nullptr));
   variables_.assign(fractional, fractional + count);
   candidates_.clear();
+  return count > 0;
 }
 
 std::span<const BranchCandidate> View::candidates() {

@@ -11,8 +11,8 @@ class View final : public BranchNode {
  public:
   View(SCIP* scip, const Problem& problem) : scip_(scip), problem_(problem) {}
 
-  /// Call it first, at each node.
-  void focus();
+  /// Call it first, at each node. False if the node has no candidate.
+  [[nodiscard]] bool focus();
   /// Throws std::out_of_range for a number that is no candidate's.
   [[nodiscard]] SCIP_VAR* variable(int candidate) const { return variables_.at(candidate); }
 

@@ -47,7 +47,7 @@ class Cutoffs {
     if (quicker.seconds > 2 * seconds_ && !reached_cutoff(quicker) && std::isfinite(open)) {
       shortfall = std::max(1.3 * shortfall, 0.4 * open);
     } else if (quicker.seconds > 1.5 * seconds_) {
-      shortfall *= 1.2;
+      shortfall = std::max(1.2 * shortfall, 2 * Gap{}.allowance(instance->objective));
     } else if (quicker.seconds < 0.6 * seconds_) {
       shortfall *= 0.8;
     }
@@ -120,6 +120,7 @@ std::optional<Form> adjust(Form form, const Part& network, std::span<const Tree*
   Cutoffs cutoffs(seconds);
   Descent descent(std::move(form), trees, evidence.options.conditions.seed);
   for (int pairs = 0; pairs < most_pairs && workbench.now() + 2 * seconds < until;) {
+    if (pairs > most_instances + 3 * descent.steps()) break;  // These solves tell no weights apart.
     std::vector<Experiment> experiments;
     std::vector<std::vector<Entry>> directions;
     for (; directions.size() < workbench.slots(); ++pairs) {

@@ -74,7 +74,10 @@ int apply_branching(const Part& part, const Model& model, Plan& plan) {
   if (std::optional<Order> order = Order::from_part(part)) {
     const auto journal = std::make_shared<Journal>(*std::move(order));
     plan.hooks.branching = make_recorder(journal, std::move(ranker));
-    plan.recorders.emplace_back([journal] { return to_part(journal->trees); });
+    plan.recorders.emplace_back([journal] {
+      std::erase_if(journal->trees, [](const Tree& tree) { return tree.samples.empty(); });
+      return to_part(journal->trees);
+    });
     return 1;
   }
   if (!ranker) return 0;

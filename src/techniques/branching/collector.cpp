@@ -1,6 +1,6 @@
 #include "techniques/branching/collector.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 #include <ranges>
@@ -31,7 +31,8 @@ bool suits_admm(const Sample* sample) {
 /// Its name tells these samples from any others.
 Part ask_once(std::span<Sample* const> samples, const Deadline& deadline, Workbench& workbench) {
   std::string inputs;
-  for (const Sample* sample : samples) inputs += fmt::format("{} {} ", sample->tried.size(), sample->room);
+  for (const Sample* sample : samples)
+    inputs += fmt::format("{} ", fmt::join(sample->parent.value().fractions, " "));
   return workbench.once(fmt::format("run the ADMM expert on batch {:x}", hash_of(inputs)),
                         [&] { return ask_admm_expert(samples, deadline); });
 }
@@ -100,8 +101,7 @@ int Collector::take(const std::string& engine, std::span<const Experiment> exper
     for (const Part& note : Policy::decode(runs[k].notes, "a run's notes").parts) {
       if (note.name != part_name) continue;
       for (Tree& tree : trees_of(note)) {
-        if (tree.samples.empty()) continue;
-        bulk_ += nn::bulk_of(*tree.root);
+        if (tree.root) bulk_ += nn::bulk_of(*tree.root);
         for (Sample& sample : trees_[experiments[k].instance].emplace_back(std::move(tree)).samples)
           samples.push_back(&sample);
       }
@@ -109,7 +109,10 @@ int Collector::take(const std::string& engine, std::span<const Experiment> exper
   }
   std::vector<Sample*> parents;
   std::ranges::copy_if(samples, std::back_inserter(parents), suits_admm);
-  if (!admm_seconds_.contains(engine)) {
+  if (parents.empty() &&
+      std::ranges::any_of(samples, [](const Sample* sample) { return sample->parent.has_value(); })) {
+    admm_seconds_[engine] = 0;
+  } else if (!admm_seconds_.contains(engine)) {
     choose_expert(engine, parents, evidence, workbench);
   } else if (!parents.empty()) {
     const double allowed = admm_start_seconds + 3 * admm_seconds_[engine] * parents.size();

@@ -55,7 +55,7 @@ double seconds_for_children(std::span<const Tree* const> trees) {
 
 std::string BranchingLearner::label(const Idea& idea) const {
   std::string words = std::string(kind_names[static_cast<int>(idea.kind)]) + idea.form.describe();
-  if (idea.adjustments > 0) words += idea.adjustments > 1 ? ", adjusted again" : ", adjusted";
+  if (idea.adjustments > 0) words += fmt::format(", adjustment {}", idea.adjustments);
   return rounds_ > 2 ? fmt::format("{}, round {}", words, rounds_) : words;
 }
 
@@ -145,10 +145,11 @@ bool BranchingLearner::experiment(const Evidence& evidence, Workbench& workbench
   Idea idea = leader(evidence);
   if (renewed_ || adjustments_ == most_adjustments || idea.kind == Kind::gcnn || samples_ < fewest_samples)
     return false;
+  ++adjustments_;
   const std::optional<Form> form = adjust(idea.form, workbench.fit(study(idea.kind, evidence)),
                                           collector_.trees(evidence.examples), evidence, workbench, until);
-  if (form) renewed_ = {idea.kind, *form, ++adjustments_};
-  return form.has_value();
+  if (form) renewed_ = {idea.kind, *form, adjustments_};
+  return true;
 }
 
 std::optional<Candidate> BranchingLearner::propose(const Evidence& evidence) {

@@ -59,7 +59,10 @@ nn::Lesson lesson_of(const nn::Shape& shape, std::span<const Tree* const> trees,
   std::vector<std::pair<std::shared_ptr<nn::Graph>, std::vector<const Sample*>>> groups(
       shape.has_graph() ? 0 : 1);
   for (const Tree* tree : trees) {
-    if (shape.has_graph() && shape.has_scorer()) groups.push_back({tree->root, {}});
+    if (shape.has_graph() && shape.has_scorer()) {
+      if (!tree->root) continue;
+      groups.push_back({tree->root, {}});
+    }
     for (const Sample& sample : tree->samples) {
       if (shape.has_scorer()) {
         groups.back().second.push_back(&sample);

@@ -41,7 +41,7 @@ class Recorder final : public BranchingRule {
     branch_ = {.candidate = choice, .doubt = {astray, astray}};
     if (!sample.ups.empty()) {
       const float up = sample.ups[choice];
-      branch_.doubt = {up == 1 ? astray : 0, up == 0 ? astray : 0};
+      branch_.doubt = {up == 0 ? 0 : astray, up == 1 ? 0 : astray};
       if (journal_->order.heads_for_optimum && up != Sample::unknown) branch_.up_first = up == 1;
     }
     if (sample.features.rows > 0) keep(std::move(sample));
@@ -58,7 +58,10 @@ class Recorder final : public BranchingRule {
     features_.emplace(lp);
     const std::scoped_lock lock(journal_->mutex);
     tree_ = journal_->trees.size();
-    journal_->trees.push_back({std::make_shared<nn::Graph>(graph_of(lp))});
+    Tree& tree = journal_->trees.emplace_back();
+    if (journal_->order.bulk <= 0) return;
+    tree.root = std::make_shared<nn::Graph>(graph_of(lp));
+    journal_->order.bulk -= nn::bulk_of(*tree.root);
   }
 
   bool is_due(int depth, int candidates) {
@@ -70,7 +73,7 @@ class Recorder final : public BranchingRule {
     const double spent = journal_->expert_seconds;
     return journal_->candidates < most_candidates &&
            (order.probes ? spent < order.head_start + expert_odds * (journal_->clock.elapsed() - spent)
-                         : order.parents > 0 && order.bulk > 0);
+                         : order.parents > 0);
   }
 
   /// Empty unless the node holds the optimum and the incumbent is another solution.

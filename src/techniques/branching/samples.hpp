@@ -37,7 +37,7 @@ struct Sample {
 
 /// The samples of one search tree.
 struct Tree {
-  std::shared_ptr<nn::Graph> root;
+  std::shared_ptr<nn::Graph> root;  ///< May be null.
   std::vector<Sample> samples;
 };
 
