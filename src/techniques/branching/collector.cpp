@@ -16,7 +16,7 @@ namespace {
 constexpr double enough_candidates = 3e5, enough_nodes = 2000;
 /// Numbers in the graphs of all rounds together. One round may take half of what is left.
 constexpr double most_bulk = 8e7;
-constexpr double shortest_solve = 0.25, fewest_solves = 12, most_passes = 3;
+constexpr double shortest_solve = 0.25, fewest_solves = 12, fewest_whole_solves = 4, most_passes = 3;
 constexpr int pilot_samples = 4;
 /// libtorch takes this long for the smallest LP, and to start.
 constexpr double least_admm_seconds = 3e-3, admm_start_seconds = 1;
@@ -135,8 +135,10 @@ int Collector::collect(const Part& driver, std::span<const std::string> engines,
   const double start = workbench.now(), core_seconds = (until - start) * workbench.slots();
   const double examples = evidence.examples.size();
   // Whole solves show the deep nodes and the late incumbents that many beginnings would not.
+  const double whole = 2 * evidence.typical_seconds;
   const double usual =
-      std::max(core_seconds / examples, std::min(2 * evidence.typical_seconds, core_seconds / fewest_solves));
+      std::max(core_seconds / examples,
+               fewest_whole_solves * whole < core_seconds ? whole : core_seconds / fewest_solves);
   const double enough = candidates_ + enough_candidates, bulk_end = std::midpoint(bulk_, most_bulk);
   double cap = std::min(std::max(usual, shortest_solve), workbench.horizon());
   int scored = 0, solves = 0, misses = 0;

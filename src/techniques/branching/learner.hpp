@@ -9,7 +9,7 @@ namespace dejamip {
 class BranchingLearner final : public Learner {
  public:
   [[nodiscard]] std::string_view name() const override { return branching::part_name; }
-  [[nodiscard]] double weight(Goal goal) const override { return goal == Goal::proof ? 3 : 1; }
+  [[nodiscard]] double weight(Goal goal) const override { return goal == Goal::proof ? 6 : 1; }
   [[nodiscard]] bool waits(Goal goal) const override { return goal == Goal::primal; }
   Candidate inherit(const Part& earlier, const Evidence& evidence) override;
   bool experiment(const Evidence& evidence, Workbench& workbench, double until) override;
