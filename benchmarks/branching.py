@@ -16,7 +16,9 @@ SIZES = {
     "auctions": ("120x600", "240x1200"),
     "knapsack": ("10x60", "10x120"),
 }
-FAMILIES = (*SIZES, "obj_s1")
+FAMILIES = (*SIZES, "rhs_s2", "obj_s1")
+# Its solves vary so much that a race of a few minutes cannot tell the candidates apart.
+INSISTED = {"obj_s1": ("--keep=branching",)}
 # The size to train on, and the paper's hard one.
 HARD_SIZES = {
     "setcover": ("1000x1000", "2000x1000"),
@@ -53,7 +55,7 @@ def against_a_policy_without(names: Iterable[str], budget: float, data: Path) ->
         else:
             history, tests = data / "series" / name / "train", {"test": data / "series" / name / "test"}
         without = train(f"{name}-without-branching", history, budget, "--without=branching")
-        whole = train(f"{name}-with-branching", history, budget)
+        whole = train(f"{name}-with-branching", history, budget, *INSISTED.get(name, ()))
         for label, folder in tests.items():
             compare(f"{name}, {label}", without, whole, folder)
 

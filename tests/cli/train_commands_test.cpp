@@ -57,6 +57,26 @@ TEST_F(Training, SurvivesBadFilesAndGivesAPolicyThatKeepsEveryOptimum) {
   EXPECT_THAT(stranger.err, HasSubstr("unlike the family"));
 }
 
+TEST_F(Training, ForOneEngineWithFixedKnobsAndAChosenBranchingModel) {
+  generate("knapsack", "4x18", 9, "history");
+  fs::rename("history/knapsack_0009.mps", "today.mps");
+  const auto train = [](const std::string& engine, const std::string& keep) {
+    return run({"train", "history", "-o", "p.policy", "--budget", "8", "--engine", engine, "--set",
+                "cuts=off", "--only", "branching", "--keep", keep});
+  };
+  EXPECT_THAT(train("auto", "branching").err, HasSubstr("--set needs --engine"));
+  EXPECT_THAT(train("native", "branching.best").err, HasSubstr("branching.gcnn"));
+  const Exit trained = train("native", "branching.hybrid");
+  ASSERT_EQ(trained.code, 0) << trained.err;
+  const Policy policy = Policy::load("p.policy");
+  EXPECT_EQ(policy.parts.at(0).tensors.at("network.shape").values.size(), 9);
+  EXPECT_EQ(policy.parts.at(1).fields,
+            (std::map<std::string, std::string>{{"engine", "native"}, {"knob.cuts", "off"}}));
+  const Json solved = Json::parse(run({"solve", "today.mps", "--policy", "p.policy", "--json"}).out);
+  EXPECT_NEAR(solved["objective"], optimum("today.mps"), 1e-6);
+  EXPECT_GT(solved["parts"][0]["calls"], 1);
+}
+
 TEST_F(Training, ForThePrimalGoalWithNetworksAndThenFromThatPolicyWithOneMoreDay) {
   generate("knapsack", "2x14", 8, "history");
   fs::rename("history/knapsack_0008.mps", "today.mps");

@@ -2,11 +2,15 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <random>
 #include <sstream>
 
+#include "fit/admm.hpp"
 #include "fit/teach.hpp"
+#include "nn/scorer.hpp"
 #include "nn/wire.hpp"
 #include "nn_support/naive.hpp"
 #include "nn_support/samples.hpp"
@@ -106,6 +110,66 @@ TEST_P(OnDevice, NoiseIsNotLearnedByHeart) {
   for (unsigned seed = 0; seed < 12; ++seed) lesson.examples.push_back(noise(seed));
   // The least is log 2. With no examples kept aside, it is about 1.6.
   EXPECT_LT(naive_loss(teach(lesson, GetParam()), noise(99), {}), 1.2);
+}
+
+TEST_P(OnDevice, BothBackendsScoreChoicesAsTheFormulasDo) {
+  for (const Shape shape :
+       {Shape{.scorer = {7, 16, 1, 3}}, {5, 3, 76, 16, 1, {7, 19, 2, 3}}, {5, 3, 3, 16}}) {
+    const Graph features = random_graph({7}, 9, 0, 0, 2);
+    Example example{.targets = {9, 3},
+                    .weights = {9, 3},
+                    .choices = {{0, 4, 5, 9}, {3, 1, 4, 10, 5, 9, 2, 6, 3}, features.columns}};
+    if (shape.has_graph()) example.graph = std::make_shared<Graph>(random_graph(shape, 11, 5, 3, 1));
+    const std::array<float, 9> shares{0.1, 0.2, 0.3, 0.4, 1, 0, 0.5, 0.5, 0};
+    for (int k = 0; k < 9; ++k) {
+      std::ranges::copy(std::array{shares[k], k / 9.0F, 1.0F}, example.targets.row(k).begin());
+      std::ranges::copy(std::array{k < 4 ? 1.0F : 3.0F, 1.0F * (k % 3), 0.5F},
+                        example.weights.row(k).begin());
+    }
+    std::stringstream wire;
+    send(wire, Lesson{shape, {example}});
+    const Lesson lesson = receive_lesson(wire);
+    check(lesson);
+    const Network network = scrambled_network(shape, 2);
+    const Student student(network, lesson, GetParam());
+    const Table expected = naive_scores(network, example);
+    EXPECT_LT(largest_error(student.predict(0), expected), 2e-5);
+    EXPECT_NEAR(student.loss(0), naive_choice_loss(network, example), 1e-4);
+    if (!shape.has_scorer()) continue;
+    Scorer scorer(std::make_shared<Network>(network));
+    if (shape.has_graph()) scorer.embed(*example.graph);
+    Matrix scores(9, 3);
+    std::copy_n(scorer.score(features.columns.values.data(), example.choices.column), 27,
+                scores.values.begin());
+    EXPECT_LT(largest_error(scores, expected), 2e-5);
+  }
+}
+
+/// Minimise 2a + 3b + 7c over a + b + c >= 1.75 and the unit box. The optimum has a = 1 and b = 0.75, and the
+/// row's dual is 3. With b = 0, c takes its place for 4 more a unit; with b = 1, a gives way for 1 more.
+TEST_P(OnDevice, AdmmConvergesToTheChildrensGainsOnWideAndTallMatrices) {
+  for (const int slack_rows : {0, 40}) {
+    ParentLp lp{{{0, 3}, {2, 0, 1}, {1, 1, 1}}, {3}, {0}, {1e30F}, {1}, {0.75}};
+    const auto add = [&](float price, float lower, float upper) {
+      lp.price.push_back(price);
+      lp.lower.push_back(lower);
+      lp.upper.push_back(upper);
+    };
+    for (int row = 0; row < slack_rows; ++row) {  // Most are empty, which makes the matrix sparse.
+      if (row == 0) lp.rows = {{0, 3}, {2, 0, 1, 0}, {1, 1, 1, 5}};
+      lp.rows.start.push_back(4);
+      add(0, -9, 9);
+    }
+    add(-1, -1, 0);
+    add(0, -0.75, 0.25);
+    add(4, 0, 1);
+    std::stringstream wire;
+    send(wire, AdmmRequest{{lp}, 400});
+    const Matrix gains = estimate_gains(receive_admm_request(wire), GetParam()).gains.at(0);
+    EXPECT_LT(largest_error(gains, {{3, 0.25}}), 1e-3);
+    lp.candidates = {3};
+    EXPECT_THROW(static_cast<void>(estimate_gains({{lp}}, GetParam())), std::invalid_argument);
+  }
 }
 
 std::vector<Device> devices() {

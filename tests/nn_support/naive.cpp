@@ -89,6 +89,51 @@ Table naive_logits(const Network& network, const Graph& graph) {
   return columns;
 }
 
+Table naive_scores(const Network& network, const Example& example) {
+  const Shape& shape = network.shape;
+  Table scores(example.choices.column.size());
+  if (shape.has_graph()) {
+    const Table logits = naive_logits(network, *example.graph);
+    for (int k = 0; k < scores.size(); ++k) scores[k] = logits[example.choices.column[k]];
+  }
+  if (!shape.has_scorer()) return scores;
+  const Edges none;
+  const Naive naive{network.weights, none};
+  const Table features = naive.standardised("candidates", example.choices.features);
+  for (int k = 0; k < scores.size(); ++k) {
+    Vector hidden = features[k];
+    for (int layer = 0, width = shape.scorer.width; layer < shape.scorer.layers; ++layer) {
+      hidden = relu(naive.linear("candidates.embed" + std::to_string(layer + 1), hidden));
+      for (int unit = 0; unit < width && shape.has_graph(); ++unit)
+        hidden[unit] +=
+            hidden[unit] * scores[k][2 * layer * width + unit] + scores[k][(2 * layer + 1) * width + unit];
+    }
+    scores[k] = naive.linear("scores", joined(hidden, features[k]));
+  }
+  return scores;
+}
+
+double naive_choice_loss(const Network& network, const Example& example) {
+  const Table scores = naive_scores(network, example);
+  const std::vector<int>& start = example.choices.start;
+  double choice = 0, choice_weight = 0, others = 0, other_weight = 0;
+  for (int node = 0; node + 1 < start.size(); ++node) {
+    double sum = 0;
+    for (int k = start[node]; k < start[node + 1]; ++k) sum += std::exp(scores[k][0]);
+    choice_weight += example.weights(start[node], 0);
+    for (int k = start[node]; k < start[node + 1]; ++k) {
+      choice -= example.weights(k, 0) * example.targets(k, 0) * std::log(std::exp(scores[k][0]) / sum);
+      for (int output = 1; output < scores[k].size(); ++output) {
+        const double target = example.targets(k, output), chance = sigmoid(scores[k][output]);
+        others -=
+            example.weights(k, output) * (target * std::log(chance) + (1 - target) * std::log(1 - chance));
+        other_weight += example.weights(k, output);
+      }
+    }
+  }
+  return choice / choice_weight + others / other_weight;
+}
+
 double naive_loss(const Network& network, const Example& example, const std::vector<float>& coverages) {
   const Table logits = naive_logits(network, *example.graph);
   const int predictions = example.targets.columns;

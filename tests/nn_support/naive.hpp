@@ -7,6 +7,9 @@ namespace dejamip::nn {
 using Table = std::vector<std::vector<double>>;
 
 [[nodiscard]] Table naive_logits(const Network& network, const Graph& graph);
+/// A row for each of the example's candidates.
+[[nodiscard]] Table naive_scores(const Network& network, const Example& example);
+[[nodiscard]] double naive_choice_loss(const Network& network, const Example& example);
 [[nodiscard]] double naive_loss(const Network& network, const Example& example,
                                 const std::vector<float>& coverages);
 

@@ -35,7 +35,8 @@ Network scrambled_network(const Shape& shape, unsigned seed) {
   for (auto& [name, matrix] : network.weights)
     if (name.starts_with("prenorm.") || name.ends_with(".bias"))
       for (float& weight : matrix.values) weight += 0.3F * signed_unit(random);
-  network.weights.at("prenorm.columns")(1, 0) = 10;  // So that some features are cut off.
+  if (shape.has_graph())
+    network.weights.at("prenorm.columns")(1, 0) = 10;  // So that some features are cut off.
   return network;
 }
 

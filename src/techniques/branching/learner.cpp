@@ -24,12 +24,16 @@ constexpr double cheap_children_seconds = 4e-5;
 /// Without a win, the other learners have better use for the time after so many losses.
 constexpr int most_losses = 4, most_adjustments = 2;
 
+void head_for_optimum(Idea& idea) {
+  idea.form.towards_optimum = 1;
+  idea.form.towards_cheaper = 0;
+  idea.form.doubt = 8;
+}
+
 /// Each is tried once, on whatever leads by then.
 constexpr std::array<void (*)(Idea&), 10> changes{
     [](Idea&) {},
-    [](Idea& idea) {
-      std::tie(idea.form.towards_optimum, idea.form.towards_cheaper, idea.form.doubt) = std::tuple(1, 0, 8);
-    },
+    head_for_optimum,
     [](Idea& idea) { idea.form.shortlist = 4; },
     [](Idea& idea) { idea.form.depth = 10; },
     [](Idea& idea) { idea.form.doubt = 1; },
@@ -116,8 +120,10 @@ void BranchingLearner::clone_expert(const Evidence& evidence, Workbench& workben
   ++rounds_;
   if (inherited_ || !for_native_) return;
   best_.form.towards_cheaper = 1;
-  if (seconds_for_children(collector_.trees(evidence.examples)) < cheap_children_seconds)
-    best_.kind = Kind::lean;
+  if (seconds_for_children(collector_.trees(evidence.examples)) >= cheap_children_seconds) return;
+  // Such trees are deep, their pseudocosts are soon well known, and the time goes into finding the optimum.
+  best_.kind = Kind::lean;
+  if (collector_.knows_ways_to_optima()) head_for_optimum(best_);
 }
 
 void BranchingLearner::run_dagger(const Evidence& evidence, Workbench& workbench, double until) {

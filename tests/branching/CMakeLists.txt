@@ -1,0 +1,2 @@
+dejamip_test(branching USES techniques families)
+add_dependencies(branching_test dejamip-fit)
