@@ -14,7 +14,6 @@ from trained import WORK, train
 SIZES = {
     "setcover": ("700x1000", "1400x1000"),
     "auctions": ("120x600", "240x1200"),
-    "knapsack": ("10x60", "10x120"),
 }
 FAMILIES = (*SIZES, "rhs_s2", "obj_s1")
 # Its solves vary so much that a race of a few minutes cannot tell the candidates apart.

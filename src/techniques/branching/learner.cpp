@@ -45,6 +45,9 @@ constexpr std::array<void (*)(Idea&), 10> changes{
     },
     [](Idea& idea) { std::tie(idea.form.shortlist, idea.form.shortlist_depth) = std::pair(8, 3); }};
 
+/// SCIP's nodes are so dear that a graph network costs little, and it has a good choice of child already.
+constexpr std::array<int, changes.size()> order_in_scip{0, 7, 2, 3, 6, 9, 5, 8, 4, 1};
+
 double seconds_for_children(std::span<const Tree* const> trees) {
   double seconds = 0, candidates = 0;
   for (const Tree* tree : trees)
@@ -167,7 +170,8 @@ std::optional<Candidate> BranchingLearner::propose(const Evidence& evidence) {
   if (renewed_) return candidate(*std::exchange(renewed_, std::nullopt), evidence);
   while (changes_tried_ < changes.size() && (losses_ < most_losses || !evidence.held.empty())) {
     Idea idea = leader(evidence);
-    changes.at(changes_tried_++)(idea);
+    changes.at(for_native_ ? changes_tried_ : order_in_scip.at(changes_tried_))(idea);
+    ++changes_tried_;
     const bool untaught = idea.form.towards_optimum > 0 && !collector_.knows_ways_to_optima();
     if (!untaught && !proposed_.contains(label(idea))) return candidate(idea, evidence);
   }
