@@ -25,6 +25,18 @@ HARD_SIZES = {
     "indset": ("750", "1500"),
 }
 LIMIT, HARD_LIMIT = 40, 30
+# Two ways to train. Going to the best bound first needs LNS for the solutions that plunging would have found.
+PARTS = "diving,branching,lns"
+RECIPES = {
+    "plunging": ["--keep=diving,branching"],
+    "best-bound": [
+        "--set=nodes=best-bound",
+        "--set=plunge=0.1",
+        "--set=heuristics=few",
+        f"--only={PARTS}",
+        f"--keep={PARTS}",
+    ],
+}
 MOMENTS = (3, 10, 20, HARD_LIMIT)
 LOG_LINE = re.compile(r"^[ *] *([\d.]+)s +\d+ +(\S+) +(\S+) +\S+$", re.MULTILINE)
 
@@ -69,15 +81,28 @@ def gap_at(result: Run, moment: float) -> float:
 
 
 def tuned_scip(name: str, history: Path, budget: float) -> list[Program]:
-    """With two seeds. Like the other peers, it is tuned and timed once."""
+    """With two seeds, and with the best bound first. Like the other peers, it is tuned and timed once."""
     policy = WORK / f"{name}-scip-{budget:g}.policy"
     if not policy.exists():
         train(policy.stem, history, budget, "--engine=scip", "--only=settings")
-    return [replace(trained(policy, f"--seed={seed}"), executable="scip") for seed in (0, 1)]
+    ways = (["--seed=0"], ["--seed=1"], ["--engine=scip", "--set=nodes=best_bound"])
+    return [replace(trained(policy, *options), executable="scip") for options in ways]
+
+
+def policy_for_the_gap(name: str, history: Path, budget: float) -> Path:
+    """That of the recipe with the smaller gap on one hard instance, which is not among those tested."""
+    pilot = min(generated(name, HARD_SIZES[name][1], 1, 100).iterdir())
+    policies = [
+        train(f"{name}-{recipe}", history, budget, "--engine=native", *options)
+        for recipe, options in RECIPES.items()
+    ]
+    best = min(policies, key=lambda policy: gap_at(run(trained(policy), pilot, HARD_LIMIT), HARD_LIMIT))
+    print(f"  chosen: {best.stem}")
+    return best
 
 
 def gaps_on_hard_instances(names: Iterable[str], budget: float, untrained: bool) -> None:
-    """SCIP is tuned on the same instances for as long. At each moment the better of its two seeds counts."""
+    """SCIP is tuned on the same instances for as long. At each moment the best of its runs counts."""
     ratios = []
     for name in names:
         size, hard = HARD_SIZES[name]
@@ -90,7 +115,7 @@ def gaps_on_hard_instances(names: Iterable[str], budget: float, untrained: bool)
         print(f"  {name}, SCIP:", *(f"{sum(gaps) / len(gaps):.2%}" for gaps in peer), flush=True)
         if untrained:
             continue
-        policy = train(f"{name}-hard", history, budget, "--engine=native", "--keep=diving,branching")
+        policy = policy_for_the_gap(name, history, budget)
         runs = [run(trained(policy), file, HARD_LIMIT) for file in files]
         ours = [[gap_at(each, moment) for each in runs] for moment in MOMENTS]
         ratios.append(sum(peer[-1]) / sum(ours[-1]))

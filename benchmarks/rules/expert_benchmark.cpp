@@ -51,6 +51,7 @@ double mean(std::span<const Sample> samples, auto of) {
 void compare(const Case& each) {
   std::vector<Sample> samples = samples_of(native_engine(), each, each.samples);
   std::vector<Sample*> pointers;
+  pointers.reserve(samples.size());
   for (Sample& sample : samples) pointers.push_back(&sample);
   const AdmmTrial trial = judge_admm(ask_admm_expert(pointers, Deadline()), pointers);
   const auto tried = [](const Sample& sample) { return sample.tried.size(); };

@@ -184,6 +184,7 @@ TEST(Lessons, TeachEveryModelToBeatThePseudocostsOnUnseenInstances) {
   for (unsigned seed = 0; seed < 14; ++seed)
     std::ranges::move(record(auction(seed), {.head_start = 60, .bulk = 1e6}), std::back_inserter(trees));
   std::vector<const Tree*> pointers;
+  pointers.reserve(trees.size());
   for (const Tree& tree : trees) pointers.push_back(&tree);
   std::vector<Ranker> rankers;
   for (const Kind kind : {Kind::lean, Kind::scorer, Kind::hybrid, Kind::gcnn}) {

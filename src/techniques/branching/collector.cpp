@@ -13,7 +13,7 @@ namespace dejamip::branching {
 namespace {
 
 /// A round ends once it has so many candidates, or scored nodes from enough solves.
-constexpr double enough_candidates = 3e5, enough_nodes = 2000;
+constexpr double enough_candidates = 3e5, enough_nodes = 700;
 /// Numbers in the graphs of all rounds together. One round may take half of what is left.
 constexpr double most_bulk = 8e7;
 constexpr double shortest_solve = 0.25, fewest_solves = 12, fewest_whole_solves = 4, most_passes = 3;
