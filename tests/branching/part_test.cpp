@@ -258,6 +258,7 @@ TEST_F(InALab, TheLearnerClonesThenLetsTheCloneDriveAndThenProposesEveryModelAnd
   });
   BranchingLearner learner;
   Evidence evidence = lab->evidence({}, part_name);
+  evidence.engine.clear();  // It must find that out, or it would not begin with a choice of child.
   ASSERT_TRUE(learner.experiment(evidence, *workbench, 16));
   EXPECT_TRUE(!driven.front() && driven.back() && std::ranges::is_sorted(driven));
 
@@ -270,6 +271,7 @@ TEST_F(InALab, TheLearnerClonesThenLetsTheCloneDriveAndThenProposesEveryModelAnd
   for (const char* words :
        {"lean", "scorer", "hybrid", "gcnn", "shortlist of 4", "down to depth 10", "child, node 8"})
     EXPECT_THAT(labels, HasSubstr(words));
+  EXPECT_THAT(evidence.held, HasSubstr("child"));
   evidence.engine = "highs";
   EXPECT_FALSE(learner.experiment(evidence, *workbench, 30));
   EXPECT_THAT(learner.excuse(), HasSubstr("HiGHS"));

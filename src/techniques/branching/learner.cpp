@@ -48,6 +48,14 @@ constexpr std::array<void (*)(Idea&), 10> changes{
 /// SCIP's nodes are so dear that a graph network costs little, and it has a good choice of child already.
 constexpr std::array<int, changes.size()> order_in_scip{0, 7, 2, 3, 6, 9, 5, 8, 4, 1};
 
+/// Where the best policy's solves run. If none has been raced yet, one solve finds out.
+std::string usual_engine(const Evidence& evidence, Workbench& workbench, double until) {
+  if (!evidence.engine.empty()) return evidence.engine;
+  const double cap = std::clamp((until - workbench.now()) / 4, 0.0, workbench.horizon());
+  const Experiment unadvised{evidence.examples.back(), Form{}.to_part(), cap};
+  return workbench.run({&unadvised, 1}).front().engine;
+}
+
 double seconds_for_children(std::span<const Tree* const> trees) {
   double seconds = 0, candidates = 0;
   for (const Tree* tree : trees)
@@ -117,7 +125,7 @@ bool BranchingLearner::has_room(const Evidence& evidence) {
 void BranchingLearner::clone_expert(const Evidence& evidence, Workbench& workbench, double until) {
   const std::array<std::string, 2> engines{std::string(native_engine().name), ""};
   const Part driver = inherited_.value_or(Form{}.to_part());
-  for_native_ = evidence.engine == native_engine().name;
+  for_native_ = usual_engine(evidence, workbench, until) == native_engine().name;
   samples_ +=
       collector_.collect(driver, std::span(engines).subspan(for_native_ ? 1 : 0), evidence, workbench, until);
   ++rounds_;
