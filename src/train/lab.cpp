@@ -277,7 +277,7 @@ double Lab::score(const Run& run, int instance) const {
     return primal_integral(run, instances_[instance].objective, run.finished() ? run.seconds : run.cap);
   // A pair's runs may lie minutes apart, so other work on the machine must not count against either.
   const bool serial = run.finished() && options_.conditions.threads == 1;
-  return serial ? std::min(run.seconds, run.processor_seconds) : estimated_seconds(run);
+  return serial ? busy_seconds(run) : estimated_seconds(run);
 }
 
 double Lab::gain(const Run& before, const Run& after, int instance) const {

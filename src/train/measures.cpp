@@ -15,6 +15,8 @@ double primal_gap(double objective, double best) {
 
 }  // namespace
 
+double busy_seconds(const Run& run) { return std::min(run.seconds, run.processor_seconds); }
+
 double estimated_seconds(const Run& run) {
   if (run.finished()) return run.seconds;
   // Each percent of gap stands for ten times the work done, and a run with no gap yet for a gap of 400%.

@@ -5,6 +5,9 @@
 
 namespace dejamip {
 
+/// Its time, less any that it waited for a core. That can be told only of a run on one thread.
+[[nodiscard]] double busy_seconds(const Run& run);
+
 /// The time to a proof. For an unfinished run it is a guess, above the time spent, that grows with the gap
 /// and with the share of the tree that is still open.
 [[nodiscard]] double estimated_seconds(const Run& run);

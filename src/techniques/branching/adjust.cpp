@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "features/branching.hpp"
+#include "train/measures.hpp"
 
 namespace dejamip::branching {
 namespace {
@@ -135,12 +136,12 @@ std::optional<Form> adjust(Form form, const Part& network, std::span<const Tree*
     const std::vector<Run> runs = workbench.run(experiments);
     for (int pair = 0; pair < directions.size(); ++pair) {
       const Run &forwards = runs[2 * pair], &backwards = runs[2 * pair + 1];
-      const auto work = [](const Run& run) { return std::min(run.seconds, run.processor_seconds); };
-      cutoffs.learn(experiments[2 * pair].instance, work(forwards) < work(backwards) ? forwards : backwards);
+      const double ratio = busy_seconds(forwards) / busy_seconds(backwards);
+      cutoffs.learn(experiments[2 * pair].instance, ratio < 1 ? forwards : backwards);
       const bool failed = forwards.ending != Ending::returned || backwards.ending != Ending::returned;
       if (!failed && forwards.nodes != backwards.nodes &&
           (reached_cutoff(forwards) || reached_cutoff(backwards)))
-        descent.step(directions[pair], std::log(work(forwards) / work(backwards)));
+        descent.step(directions[pair], std::log(ratio));
     }
   }
   if (descent.steps() < fewest_pairs) return std::nullopt;

@@ -32,18 +32,19 @@ double take_admm_scores(const Part& answer, std::span<Sample* const> samples) {
 }
 
 AdmmTrial judge_admm(const Part& answer, std::span<Sample* const> samples) {
-  std::vector<Sample> exact;
-  for (Sample* sample : samples) {
-    exact.push_back(*sample);
-    sample->scores.clear();
-  }
-  AdmmTrial trial{take_admm_scores(answer, samples) / samples.size()};
+  std::vector<Sample> estimated(samples.size());
+  std::vector<Sample*> pointers(samples.size());
   for (int k = 0; k < samples.size(); ++k) {
-    const std::vector<float> estimates = std::exchange(*samples[k], exact[k]).scores;
+    estimated[k] = {.features = samples[k]->features, .tried = samples[k]->tried, .room = samples[k]->room};
+    pointers[k] = &estimated[k];
+  }
+  AdmmTrial trial{take_admm_scores(answer, pointers) / samples.size()};
+  for (int k = 0; k < samples.size(); ++k) {
+    const std::vector<float>& estimates = estimated[k].scores;
     trial.simplex_seconds += samples[k]->expert_seconds / samples.size();
     if (!estimates.empty())
       trial.quality +=
-          exact[k].scores[std::ranges::max_element(estimates) - estimates.begin()] / samples.size();
+          samples[k]->scores[std::ranges::max_element(estimates) - estimates.begin()] / samples.size();
   }
   return trial;
 }

@@ -76,8 +76,7 @@ std::string Form::describe() const {
   if (shortlist > 1) words += fmt::format(", shortlist of {}", shortlist);
   if (shortlist > 1 && shortlist_depth != any_depth)
     words += fmt::format(" down to depth {}", shortlist_depth);
-  if (picks_child())
-    words += towards_cheaper == 0 ? ", likelier child" : towards_optimum == 0 ? ", cheaper child" : ", child";
+  if (picks_child()) words += towards_optimum > 0 ? ", likelier child" : ", cheaper child";
   if (picks_child() && doubt > 0) words += fmt::format(", node {:g}", doubt);
   return words;
 }
