@@ -7,3 +7,5 @@ dependencies:
   - pip
   - pip:
       - ortools==9.14.*
+      - pygcgopt==1.0.0b0  # GCG 4.0, from its makers
+      - pyscipopt==6.0.0  # The release that it was built against

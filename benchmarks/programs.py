@@ -186,3 +186,17 @@ def cp_sat(parameters: str) -> Program:
         return [python, str(FOLDER / "cp_sat.py"), str(model), f"{limits} {parameters}"]
 
     return Program(f"CP-SAT {parameters}".strip(), command, _parse_json, python)
+
+
+def gcg() -> Program:
+    """GCG from the same environment. It prints some lines that cannot be switched off."""
+    python = os.environ["PEER_PYTHON"]
+
+    def command(model: Path, limit: float) -> list[str]:
+        watchdog = ["timeout", "--signal=KILL", str(limit + 2)]  # Its detection overlooks the limit.
+        return [*watchdog, python, str(FOLDER / "gcg.py"), str(model), str(limit), str(GAP)]
+
+    def parse(output: str, seconds: float) -> Run:
+        return _parse_json("".join(line for line in output.splitlines() if line.startswith("{")), seconds)
+
+    return Program("GCG", command, parse, python)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import branching
 import daily
+import decomposition
 import gasse
 import network
 import primal
@@ -49,6 +50,7 @@ def main() -> None:
             options.untrained,
         ),
         "experts": partial(run_benchmark, "expert_benchmark"),
+        "detection": decomposition.detection_time,
     }
     with_data: dict[str, Callable[[Path], None]] = {
         "obj_s1": lambda data: trained.obj_s1(data, options.budget, options.untrained),
@@ -62,6 +64,9 @@ def main() -> None:
         "branching": partial(
             branching.against_a_policy_without, options.only or branching.FAMILIES, options.budget
         ),
+        "gcg": lambda data: decomposition.against_gcg(data, options.untrained),
+        "optima": decomposition.published_optima,
+        "selector": decomposition.selector_table,
         "like": partial(daily.lookalikes, options.only or daily.LIKE_GOALS, options.budget),
         "from": partial(daily.update, (options.only or ["rhs_s2"])[0], options.budget),
     }

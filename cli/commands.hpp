@@ -20,5 +20,6 @@ Action declare_bench(CLI::App& command);
 Action declare_worker(CLI::App& command);
 Action declare_check(CLI::App& command);
 Action declare_inspect(CLI::App& command);
+Action declare_decompose(CLI::App& command);
 
 }  // namespace dejamip::cli

@@ -24,6 +24,7 @@ constexpr Command commands[] = {
     {"worker", "", declare_worker},
     {"check", "Check a solution file against its model", declare_check},
     {"inspect", "Describe a model or a policy", declare_inspect},
+    {"decompose", "Find the blocks of a model, and draw them", declare_decompose},
 };
 
 int run(int argc, char** argv) {

@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 
 struct Arguments {
   std::string model;
-  std::optional<std::string> policy, solution;
+  std::optional<std::string> policy, solution, blocks;
   std::vector<std::string> starts, settings;
   double time_limit = infinity;
   bool json = false, quiet = false, self_train = false;
@@ -30,7 +30,7 @@ struct Arguments {
 };
 
 void require_place_for_solution(const fs::path& file, const Arguments& arguments) {
-  require_writable(file, std::vector<fs::path>{arguments.model});
+  require_writable(file, std::vector<fs::path>{arguments.model, arguments.blocks.value_or(arguments.model)});
   if (is_policy_file(file))
     throw InputError(fmt::format("cannot write a solution to {}, which is a policy", file.string()));
 }
@@ -88,12 +88,14 @@ void print_summary(const Model& model, const Result& result) {
 int run(const Arguments& arguments) {
   SolveOptions options = arguments.options;
   options.deadline = process_deadline(arguments.time_limit);
+  if (arguments.blocks && options.engine == "auto") options.engine = decomposition_engine().name;
   options.settings = parse_settings(arguments.settings, options.engine);
   if (arguments.solution) require_place_for_solution(*arguments.solution, arguments);
   const Policy policy = arguments.policy ? Policy::load(*arguments.policy) : Policy{};
   std::vector<std::string> reading_warnings;
   const Model model = read_model(arguments.model, &reading_warnings);
   print_warnings(reading_warnings);
+  if (arguments.blocks) options.decomposition = read_decomposition(model, *arguments.blocks);
   for (const std::string& start : arguments.starts) options.starts.push_back(read_solution(model, start));
   if (!arguments.quiet) {
     options.log = [](std::string_view line) { fmt::print(stderr, "{}\n", line); };
@@ -144,6 +146,8 @@ Action declare_solve(CLI::App& command) {
   add_seed(command, options.seed);
   add_memory_limit(command, options.memory_bytes);
   add_engine(command, options.engine, arguments->settings, "Overrule the policy's or the automatic choice");
+  command.add_option("--dec", arguments->blocks, "Use branch-and-price on the blocks in this .dec file")
+      ->type_name("FILE");
   add_list(command, "--without", options.without, "Parts of the policy to leave unused");
   command.add_option("--start", arguments->starts, "Start from this solution, repaired if need be")
       ->allow_extra_args(false)

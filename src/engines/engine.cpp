@@ -8,7 +8,7 @@
 namespace dejamip {
 
 std::span<const Engine* const> engines() {
-  static const std::array all{&native_engine(), &scip_engine(), &highs_engine()};
+  static const std::array all{&native_engine(), &scip_engine(), &highs_engine(), &decomposition_engine()};
   return all;
 }
 

@@ -41,7 +41,8 @@ struct Limits {
   Gap gap;
   std::int64_t nodes = unlimited;
   std::int64_t memory_bytes = unlimited;
-  /// Counted operations, scaled to about a second each, so that a probe repeats exactly. Native engine only.
+  /// Counted operations, scaled to about a second each, so that a probe repeats exactly. SCIP and HiGHS
+  /// do not count them.
   double work = infinity;
 };
 
@@ -96,6 +97,7 @@ struct Engine {
 const Engine& native_engine();
 const Engine& scip_engine();
 const Engine& highs_engine();
+const Engine& decomposition_engine();
 
 [[nodiscard]] std::span<const Engine* const> engines();
 /// Throws InputError for an unknown name.

@@ -50,6 +50,14 @@ const std::vector<Recipe>& recipes() {
        independent<item_placement>},
       {{"verification", "robustness of a ReLU network", "INPUTSxWIDTHxLAYERS", {64, 44, 3}, {8, 6, 2}},
        independent<verification>},
+      {{"binpacking", "bin packing", "ITEMS", {120}, {8}}, independent<bin_packing>},
+      {{"cutting", "cutting stock", "ORDERS", {20}, {3}}, independent<cutting_stock>},
+      {{"assignment", "generalized assignment of type D", "AGENTSxJOBS", {10, 40}, {3, 9}},
+       independent<assignment>},
+      {{"pmedian", "capacitated p-median", "POINTSxMEDIANS", {50, 12}, {9, 3}}, independent<p_median>},
+      {{"colouring", "graph colouring", "VERTICESxDENSITY", {40, 50}, {8, 50}}, independent<colouring>},
+      {{"routing", "capacitated vehicle routing", "CUSTOMERSxVEHICLES", {12, 4}, {4, 2}},
+       independent<routing>},
   };
   return list;
 }

@@ -24,4 +24,20 @@ void add_row(Model& model, double lower, std::vector<Entry> entries, double uppe
   model.add_row(lower, entries, upper, std::move(name));
 }
 
+std::vector<int> first_fit(std::vector<int> weights, int capacity) {
+  std::ranges::sort(weights, std::greater{});
+  std::vector<int> loads;
+  for (const int weight : weights) {
+    const auto bin = std::ranges::find_if(loads, [&](int load) { return load + weight <= capacity; });
+    (bin == loads.end() ? loads.emplace_back() : *bin) += weight;
+  }
+  return loads;
+}
+
+int capacity_for(const std::vector<int>& weights, int bins, int least) {
+  int capacity = std::max(least, std::ranges::max(weights));
+  while (first_fit(weights, capacity).size() > bins) capacity += 1 + capacity / 100;
+  return capacity;
+}
+
 }  // namespace dejamip::generators

@@ -24,6 +24,12 @@ Model hybrid_vehicle(Size size, Random& random);
 Model unit_commitment(Size size, Random& random);
 Model item_placement(Size size, Random& random);
 Model verification(Size size, Random& random);
+Model bin_packing(Size size, Random& random);
+Model cutting_stock(Size size, Random& random);
+Model assignment(Size size, Random& random);
+Model p_median(Size size, Random& random);
+Model colouring(Size size, Random& random);
+Model routing(Size size, Random& random);
 /// Plan `number` of a series, each a step later than the last. Each seed's series starts 52 weeks later.
 Model rostering(Size size, unsigned seed, unsigned number);
 
@@ -46,6 +52,12 @@ inline int add_continuous(Model& model, double cost, double upper, std::string n
 
 /// Adds a row from entries in any order, without their zeros.
 void add_row(Model& model, double lower, std::vector<Entry> entries, double upper, std::string name);
+
+/// The load of each bin when the largest weights go first, each into the first bin that has room.
+[[nodiscard]] std::vector<int> first_fit(std::vector<int> weights, int capacity);
+
+/// The least capacity, from `least` up, with which first fit needs no more than `bins`.
+[[nodiscard]] int capacity_for(const std::vector<int>& weights, int bins, int least);
 
 /// Four decimals keep files short, and hide the last bit in which maths libraries may differ.
 [[nodiscard]] inline double rounded(double value) { return std::round(value * 1e4) / 1e4; }

@@ -1,5 +1,5 @@
-// dejamip-fit PARENT_PID fit|admm: reads a lesson or an ADMM request from standard input, and writes the
-// fitted network or the reply to standard output.
+// dejamip-fit PARENT_PID fit|forest|admm: reads a lesson or an ADMM request from standard input, and writes
+// the fitted network, the forest or the reply to standard output.
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "fit/admm.hpp"
+#include "fit/boosting.hpp"
 #include "fit/teach.hpp"
 #include "nn/wire.hpp"
 
@@ -22,6 +23,8 @@ int main(int count, char** arguments) try {
   std::ios::sync_with_stdio(false);
   if (arguments[2] == std::string_view("admm")) {
     send(std::cout, estimate_gains(receive_admm_request(std::cin), best_device()));
+  } else if (arguments[2] == std::string_view("forest")) {
+    send(std::cout, grow(receive_forest_lesson(std::cin)));
   } else {
     send(std::cout, teach(receive_lesson(std::cin), best_device()));
   }

@@ -23,6 +23,7 @@ struct Progress {
   double explored = 0, work = 0;
 };
 
+struct BlockAdvice;
 class BranchingRule;
 class HeuristicScheduler;
 
@@ -34,6 +35,8 @@ struct Hooks {
   std::shared_ptr<HeuristicScheduler> heuristics;
   /// Each search tree gets a fork of it, and so does each restart. May be null.
   std::shared_ptr<const BranchingRule> branching;
+  /// Without it, branch-and-price looks for blocks itself. May be null.
+  std::shared_ptr<const BlockAdvice> blocks;
   /// Called now and then, from one thread at a time.
   std::function<void(const Progress&)> on_progress;
 };

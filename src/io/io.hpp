@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "dejamip/model.hpp"
+#include "model/decomposition.hpp"
 
 namespace dejamip {
 
@@ -35,5 +36,12 @@ inline constexpr std::string_view synthetic_prefix = "like_";
 
 /// Writes MIPLIB's .sol format. Atomic.
 void write_solution(const Model& model, std::span<const double> x, const std::filesystem::path& file);
+
+/// Reads GCG's .dec format. Rows that it does not list go to the master, or are left open if it says so.
+[[nodiscard]] Decomposition read_decomposition(const Model& model, const std::filesystem::path& file);
+
+/// Writes GCG's .dec format. `decomposition` has no open rows. Atomic.
+void write_decomposition(const Model& model, const Decomposition& decomposition,
+                         const std::filesystem::path& file);
 
 }  // namespace dejamip

@@ -57,6 +57,10 @@ Network fit(const Lesson& lesson, const Deadline& interrupt, const std::filesyst
   return call(program, "fit", lesson, receive_network, interrupt);
 }
 
+Forest fit(const ForestLesson& lesson, const Deadline& interrupt, const std::filesystem::path& program) {
+  return lesson.labels.empty() ? Forest{} : call(program, "forest", lesson, receive_forest, interrupt);
+}
+
 AdmmReply ask_admm(const AdmmRequest& request, const Deadline& interrupt,
                    const std::filesystem::path& program) {
   return call(program, "admm", request, receive_admm_reply, interrupt);

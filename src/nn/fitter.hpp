@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "model/deadline.hpp"
+#include "nn/forest.hpp"
 #include "nn/lesson.hpp"
 #include "nn/parent_lp.hpp"
 
@@ -15,6 +16,10 @@ namespace dejamip::nn {
 /// the cause, if `interrupt` expires or `program` is missing or crashes.
 [[nodiscard]] Network fit(const Lesson& lesson, const Deadline& interrupt,
                           const std::filesystem::path& program = fit_program());
+
+/// Grows a forest in the same way.
+[[nodiscard]] Forest fit(const ForestLesson& lesson, const Deadline& interrupt,
+                         const std::filesystem::path& program = fit_program());
 
 /// Runs the ADMM expert in the same way.
 [[nodiscard]] AdmmReply ask_admm(const AdmmRequest& request, const Deadline& interrupt,

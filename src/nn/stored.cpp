@@ -3,6 +3,7 @@
 #include "dejamip/model.hpp"
 #include "nn/plan.hpp"
 #include "nn/require.hpp"
+#include "policy/reading.hpp"
 
 namespace dejamip::nn {
 namespace {
@@ -66,6 +67,28 @@ std::optional<Network> load(const Part& part) try {
   return network;
 } catch (const std::invalid_argument& fault) {
   throw InputError("the policy's part '" + part.name + "' is damaged: " + fault.what());
+}
+
+void store(const Forest& forest, const std::string& name, Part& part) {
+  Tensor& nodes = part.tensors[name + ".nodes"] = {{forest.nodes.size(), 4}};
+  for (const auto& [feature, value, below, rest] : forest.nodes)
+    nodes.values.insert(nodes.values.end(), {1.0 * feature, value, 1.0 * below, 1.0 * rest});
+  part.tensors[name + ".roots"] = {{forest.roots.size()}, {forest.roots.begin(), forest.roots.end()}};
+}
+
+std::optional<Forest> load_forest(const Part& part, const std::string& name, std::size_t features) {
+  if (!part.tensors.contains(name + ".nodes")) return std::nullopt;
+  const std::span<const double> nodes = finite_values(part, name + ".nodes"),
+                                roots = finite_values(part, name + ".roots");
+  const auto whole = [](double value) { return static_cast<int>(std::clamp(value, -1.0, 1e9)); };
+  require_readable(nodes.size() % 4 == 0 && all_finite(part.tensors.at(name + ".nodes").values));
+  Forest forest;
+  for (std::size_t k = 0; k < nodes.size(); k += 4)
+    forest.nodes.push_back(
+        {whole(nodes[k]), static_cast<float>(nodes[k + 1]), whole(nodes[k + 2]), whole(nodes[k + 3])});
+  std::ranges::transform(roots, std::back_inserter(forest.roots), whole);
+  require_readable(forest.is_sound(features));
+  return forest;
 }
 
 }  // namespace dejamip::nn

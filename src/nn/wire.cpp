@@ -112,6 +112,24 @@ AdmmReply receive_admm_reply(std::istream& in) {
   return reply;
 }
 
+void send(std::ostream& out, const ForestLesson& lesson) {
+  Writer{out}(lesson.rows, lesson.labels, lesson.weights, lesson.trends, lesson.trees, lesson.depth);
+}
+
+ForestLesson receive_forest_lesson(std::istream& in) {
+  ForestLesson lesson;
+  Reader{in}(lesson.rows, lesson.labels, lesson.weights, lesson.trends, lesson.trees, lesson.depth);
+  return lesson;
+}
+
+void send(std::ostream& out, const Forest& forest) { Writer{out}(forest.nodes, forest.roots); }
+
+Forest receive_forest(std::istream& in) {
+  Forest forest;
+  Reader{in}(forest.nodes, forest.roots);
+  return forest;
+}
+
 void send(std::ostream& out, const Lesson& lesson) {
   Writer write(out);
   write(lesson.shape, lesson.coverages, lesson.steps, lesson.seed, lesson.start.has_value());

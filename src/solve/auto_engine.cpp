@@ -83,9 +83,9 @@ Search run_auto(const Task& task) {
   if (task.threads == 1 || task.deterministic || model.integer_count() == 0)
     return continue_on(peer, task, std::move(search));
   const bool brisk = search.given_up.empty() && search.outcome.nodes > brisk_nodes * search.outcome.work;
-  const Entrant rival = brisk ? Entrant{native_engine(), {}, task.threads - 1}
-                              : Entrant{mostly_continuous ? scip_engine() : highs_engine()};
-  return race(task, {peer}, rival, std::move(search));
+  const Lane rival = brisk ? lane_of(native_engine(), {}, task.threads - 1)
+                           : lane_of(mostly_continuous ? scip_engine() : highs_engine());
+  return race(task, lane_of(peer), rival, std::move(search));
 }
 
 }  // namespace dejamip

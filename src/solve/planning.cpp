@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "solve/decomposing/choice.hpp"
 #include "solve/family.hpp"
 
 namespace dejamip {
@@ -76,7 +77,7 @@ SourcedPlan make_plan(const Model& model, const SolveOptions& options, const Pol
   else if (const auto drift = described ? family_drift(policy.family, summary) : std::nullopt)
     result.warnings.push_back(drift_warning(*drift + " in training"));
 
-  SourcedPlan sourced{.plan = {.recording = options.recording}};
+  SourcedPlan sourced{.plan = {.seconds_left = options.deadline.remaining(), .recording = options.recording}};
   for (const Part& part : policy.parts) {
     if (std::ranges::count(options.without, part.name) > 0) continue;
     const auto technique = std::ranges::find(techniques, part.name, &Technique::name);
@@ -94,6 +95,7 @@ SourcedPlan make_plan(const Model& model, const SolveOptions& options, const Pol
       apply_part(*technique, part, model, sourced, result);
   }
   overrule(sourced.plan, options, result);
+  settle_decomposition(model, options, sourced.plan, result);
   return sourced;
 }
 

@@ -8,9 +8,9 @@
 #include <new>
 
 #include "engines/opening.hpp"
+#include "engines/rays.hpp"
 #include "engines/verdict.hpp"
 #include "solve/leak_guard.hpp"
-#include "solve/rays.hpp"
 
 namespace dejamip {
 namespace {
@@ -48,7 +48,8 @@ Search run_on(const Engine& engine, const Task& task) {
   } catch (const std::bad_alloc&) {
     search.outcome.stop = Stop::memory;  // The engine's memory is free again, and the incumbents are intact.
   }
-  const bool presolved_by_highs = &engine != &scip_engine() && task.model.integer_count() > 0;
+  const bool presolved_by_highs =
+      (&engine == &native_engine() || &engine == &highs_engine()) && task.model.integer_count() > 0;
   if (search.outcome.stop == Stop::finished && task.incumbents.best() && presolved_by_highs &&
       may_have_improving_ray(task)) {
     search.outcome.stop = Stop::gave_up;
@@ -68,7 +69,9 @@ Search continue_on(const Engine& engine, const Task& task, Search earlier) {
 }
 
 Search run_chosen(const Engine& engine, const Task& task) {
-  const double work = &engine == &native_engine() ? 0 : std::stod(choice(engine, task.settings, opening));
+  const double work = std::ranges::count(engine.knobs, opening, &Knob::name) == 0
+                          ? 0
+                          : std::stod(choice(engine, task.settings, opening));
   if (work == 0) return run_on(engine, task);
   Task first = task;
   first.settings.clear();
@@ -91,14 +94,21 @@ Search fall_back(const Task& task, Search search) {
   return search;
 }
 
-Search race(const Task& whole, const Entrant& first, const Entrant& second, Search earlier) {
+Lane lane_of(const Engine& engine, Settings settings, int threads) {
+  return {[&engine, settings = std::move(settings)](Task task) {
+            task.settings = settings;
+            return run_on(engine, task);
+          },
+          threads};
+}
+
+Search race(const Task& whole, const Lane& first, const Lane& second, Search earlier) {
   const Task task = after(whole, earlier);
   std::atomic<bool> over = false;
   std::mutex mutex;
   std::array<Progress, 2> progress;
-  const auto enter = [&](const Entrant& entrant, int lane) {
+  const auto enter = [&](const Lane& entrant, int lane) {
     Task own = task;
-    own.settings = entrant.settings;
     own.threads = entrant.threads;
     own.limits.deadline = task.limits.deadline.or_when(over);
     if (task.hooks.on_progress)
@@ -109,7 +119,7 @@ Search race(const Task& whole, const Entrant& first, const Entrant& second, Sear
             {std::max(progress[0].bound, progress[1].bound), progress[0].nodes + progress[1].nodes});
       };
     try {
-      Search search = run_on(entrant.engine, own);
+      Search search = entrant.search(own);
       if (search.conclusive()) search.outcome.counts["won the race"] = !over.exchange(true);
       return search;
     } catch (...) {

@@ -37,15 +37,17 @@ using Searcher = std::function<Search(const Task&)>;
 /// While the search has given up, continues it on the next engine that supports the model, with a warning.
 [[nodiscard]] Search fall_back(const Task& task, Search search);
 
-struct Entrant {
-  const Engine& engine;
-  Settings settings;
+struct Lane {
+  Searcher search;
   int threads = 1;
 };
 
-/// Runs two engines at once on the task's incumbents; the first to reach a conclusion stops the other.
+/// One engine, with these settings in place of the task's.
+[[nodiscard]] Lane lane_of(const Engine& engine, Settings settings = {}, int threads = 1);
+
+/// Runs two searches at once on the task's incumbents; the first to reach a conclusion stops the other.
 /// A deterministic task is left to `first`. It takes up `earlier` as continue_on() does.
-[[nodiscard]] Search race(const Task& task, const Entrant& first, const Entrant& second, Search earlier = {});
+[[nodiscard]] Search race(const Task& task, const Lane& first, const Lane& second, Search earlier = {});
 
 /// Runs the task on engines of its own choice. It may give up, like any one engine.
 [[nodiscard]] Search run_auto(const Task& task);

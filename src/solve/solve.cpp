@@ -5,16 +5,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engines/rays.hpp"
 #include "model/check.hpp"
 #include "model/resident.hpp"
 #include "model/ticker.hpp"
+#include "solve/decomposing/hedged_search.hpp"
 #include "solve/monitor.hpp"
 #include "solve/planning.hpp"
 #include "solve/primal/advice.hpp"
 #include "solve/primal/cost_fixing.hpp"
 #include "solve/primal/improving_search.hpp"
 #include "solve/primal/lazy_search.hpp"
-#include "solve/rays.hpp"
 #include "solve/repair.hpp"
 #include "solve/search.hpp"
 #include "solve/validate.hpp"
@@ -75,7 +76,7 @@ std::vector<double> follow_advice(const Task& task, WorkingModel& working, const
 
 Search search_as_planned(const Task& task, WorkingModel& working, const SourcedPlan& sourced, int pool) {
   const Plan& plan = sourced.plan;
-  const Searcher engines = [&](const Task& part) {
+  const Searcher ordinary = [&](const Task& part) {
     // Where advice has left a relaxation and a good solution, the engine need not start from the whole model.
     const Relaxation relaxation = working.relaxation(Deadline(0));
     const std::optional<Model> fixed =
@@ -85,6 +86,13 @@ Search search_as_planned(const Task& task, WorkingModel& working, const SourcedP
     const Task rest = with_model(part, fixed ? *fixed : part.model, part.incumbents);
     return fall_back(rest,
                      plan.engine == "auto" ? run_auto(rest) : run_chosen(find_engine(plan.engine), rest));
+  };
+  // Reduced-cost fixing would make equal blocks unequal.
+  const Searcher engines = [&](const Task& part) {
+    if (*plan.decomposing == 0) return ordinary(part);
+    if (plan.engine == decomposition_engine().name)
+      return fall_back(part, run_on(decomposition_engine(), part));
+    return search_decomposed(part, *plan.decomposing, ordinary);
   };
   const std::vector<double> expected = follow_advice(task, working, sourced);
   if (plan.primal.lazy.screened) {

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "dejamip/result.hpp"
+#include "model/decomposition.hpp"
 #include "solve/technique.hpp"
 
 namespace dejamip {
@@ -18,6 +19,7 @@ struct SolveOptions {
   std::string engine = "auto";
   Settings settings;                 ///< Of the engine named above; they overrule the policy's.
   std::vector<std::string> without;  ///< Parts of the policy to leave unused, or their PART.network.
+  std::optional<Decomposition> decomposition;  ///< Asks for branch-and-price on these blocks.
   std::vector<std::vector<double>> starts;
   int pool = 1;  ///< How many solutions to return.
   bool relax = false;

@@ -1,4 +1,5 @@
 #pragma once
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,10 @@ struct Plan {
   Settings settings;  ///< Of that engine.
   Hooks hooks;
   PrimalHooks primal;
+  /// The belief that branch-and-price on `hooks.blocks` beats the engine, which it then goes before. Zero
+  /// says not to decompose; with no belief, the default selector is asked.
+  std::optional<double> decomposing;
+  double seconds_left = infinity;  ///< Of the time limit.
   /// That of the part that is being applied. Its hooks may keep it, to book what they do during the solve.
   std::shared_ptr<Meter> meter = std::make_shared<Meter>();
   bool recording = false;  ///< True in a solve of a learner's Collection.

@@ -1,6 +1,7 @@
 #include "techniques/learners.hpp"
 
 #include "techniques/branching/learner.hpp"
+#include "techniques/decomposition/learner.hpp"
 #include "techniques/diving/learner.hpp"
 #include "techniques/heuristics/learner.hpp"
 #include "techniques/lazy_rows/learner.hpp"
@@ -22,12 +23,14 @@ Engine without_knobs(Engine engine, const Settings& fixed) {
 
 std::vector<std::unique_ptr<Learner>> make_learners(Goal goal, const Conditions& conditions) {
   std::vector<Engine> all;
+  // Whether to decompose is for the part of that name to learn.
   for (const Engine* engine : engines())
-    if (conditions.engine == "auto" || conditions.engine == engine->name)
+    if (conditions.engine == "auto" ? engine != &decomposition_engine() : conditions.engine == engine->name)
       all.push_back(without_knobs(*engine, conditions.settings));
   std::vector<std::unique_ptr<Learner>> learners;
   const auto readings = std::make_shared<Readings>();
   learners.push_back(std::make_unique<LazyRowsLearner>(readings));
+  learners.push_back(std::make_unique<DecompositionLearner>(readings));
   learners.push_back(std::make_unique<MemoryLearner>(readings));
   learners.push_back(std::make_unique<DivingLearner>(readings));
   learners.push_back(std::make_unique<SettingsLearner>(std::move(all)));

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "techniques/branching/branching.hpp"
+#include "techniques/decomposition/decomposition.hpp"
 #include "techniques/diving/diving.hpp"
 #include "techniques/heuristics/heuristics.hpp"
 #include "techniques/lazy_rows/lazy_rows.hpp"
@@ -13,9 +14,9 @@
 namespace dejamip {
 
 std::span<const Technique> techniques() {
-  static constexpr std::array all{settings_technique, lazy_rows_technique, lns_technique,
-                                  memory_technique,   diving_technique,    heuristics_technique,
-                                  branching_technique};
+  static constexpr std::array all{settings_technique,  lazy_rows_technique,    lns_technique,
+                                  memory_technique,    diving_technique,       heuristics_technique,
+                                  branching_technique, decomposition_technique};
   return all;
 }
 

@@ -48,6 +48,11 @@ struct Evidence {
   TrainOptions options;             ///< Without `from`.
 };
 
+/// False for an engine that asks nobody which column to branch on, or which heuristic to run.
+[[nodiscard]] inline bool takes_hooks(std::string_view engine) {
+  return engine != highs_engine().name && engine != decomposition_engine().name;
+}
+
 /// Short, recording solves to run for the solutions, relaxations and notes that they leave in the examples.
 struct Collection {
   std::vector<const Instance*> instances;  ///< Most wanted first.

@@ -299,7 +299,7 @@ TEST(Search, TheFirstToFinishARaceStopsTheOther) {
       {&idle, &scip_engine()}, {&highs_engine(), &idle}, {&scip_engine(), &highs_engine()}};
   for (const auto& [first, second] : pairs) {
     Incumbents incumbents(model);
-    const Search search = race({.model = model, .incumbents = incumbents}, {*first}, {*second});
+    const Search search = race({.model = model, .incumbents = incumbents}, lane_of(*first), lane_of(*second));
     EXPECT_EQ(search.outcome.stop, Stop::finished);
     EXPECT_NE(search.engine, &idle);
     EXPECT_EQ(incumbents.objective(), optimum_by_enumeration(model));

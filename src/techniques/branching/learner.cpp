@@ -114,8 +114,8 @@ bool BranchingLearner::has_room(const Evidence& evidence) {
     tree += phase == Phase::tree || phase == Phase::branching ? seconds : 0;
   }
   const bool asked = evidence.options.keeps(name());
-  excuse_ = evidence.engine == highs_engine().name && !asked
-                ? "the solves run in HiGHS, which takes no advice on branching"
+  excuse_ = !takes_hooks(evidence.engine) && !asked
+                ? "the solves run in the " + evidence.engine + " engine, which takes no advice on branching"
             : tree < least_tree_share * all && !asked ? "the solves spend next to no time in their trees"
                                                       : "";
   return excuse_.empty();

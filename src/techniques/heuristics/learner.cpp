@@ -18,7 +18,7 @@ constexpr double collecting_share = 0.1, recording_slowdown = 2;
 constexpr double fewest_recorded = 8, most_recorded = 40;
 constexpr double negligible_share = 0.02;
 
-bool has_no_hook(const Evidence& evidence) { return evidence.engine == highs_engine().name; }
+bool has_no_hook(const Evidence& evidence) { return !takes_hooks(evidence.engine); }
 
 bool take_next_to_no_time(const Evidence& evidence) {
   double total = 0;
@@ -93,11 +93,13 @@ std::optional<Form> HeuristicsLearner::next_form(Goal goal) {
 }
 
 std::optional<Candidate> HeuristicsLearner::propose(const Evidence& evidence) {
-  const auto decline = [&](const char* reason) {
+  const auto decline = [&](const std::string& reason) {
     excuse_ = reason;
     return std::nullopt;
   };
-  if (has_no_hook(evidence)) return decline("the solves run in HiGHS, whose heuristics cannot be scheduled");
+  if (has_no_hook(evidence))
+    return decline("the solves run in the " + evidence.engine +
+                   " engine, whose heuristics cannot be scheduled");
   if (round_ == 0) return std::nullopt;
   const std::vector<Note> notes = heuristics::notes_of(evidence.examples);
   if (std::ranges::all_of(notes, [](const Note& note) { return note.records.empty(); }))

@@ -24,6 +24,14 @@ void Simplex::compute_column(int entering) {
   flush(by_position, now_->width);
 }
 
+/// Fills the rows' part too.
+void Simplex::compute_whole_column(int entering) {
+  compute_column(entering);
+  std::fill_n(column_, rows_, 0.0);
+  if (entering < columns_) accumulate(column_, problem_.column[entering], 1);
+  add_basic_columns(column_, column_ + rows_);
+}
+
 /// Swaps two variables' roles, given the multipliers in row_ and the column in column_, and moves the
 /// entering one by `primal_step`. Updates the inverse, values and weights. Returns the pivot as the column
 /// sees it.
@@ -171,10 +179,7 @@ void Simplex::load(const Basis& basis) {
   for (const int j : basis.at_upper) direction_[j] = -1;
   for (const int j : columns) {
     if (now_->slots % 64 == 63 && workspace_.deadline != nullptr && workspace_.deadline->expired()) break;
-    compute_column(j);
-    std::fill_n(column_, rows_, 0.0);
-    accumulate(column_, problem_.column[j], 1);
-    add_basic_columns(column_, column_ + rows_);
+    compute_whole_column(j);
     const auto best = std::ranges::max_element(open_rows, {}, [&](int i) { return std::abs(column_[i]); });
     workspace_.operations += open_rows.size();
     if (best == open_rows.end() || !(std::abs(column_[*best]) > 1e-9)) continue;

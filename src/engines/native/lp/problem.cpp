@@ -8,7 +8,7 @@ namespace {
 
 void add_dense_copies(Line* lines, int count, int length, Arena& arena) {
   for (Line& line : std::span(lines, count)) {
-    if (padded(length) > 8 * line.entries.size() + 16) continue;
+    if (!is_dense(line.entries.size(), length)) continue;
     auto* dense = arena.filled(padded(length), 0.0);
     for (const auto& [index, value] : line.entries) dense[index] = value;
     line.dense = dense;
@@ -48,6 +48,8 @@ T* gather(const T* values, const int* index, int count, Arena& arena) {
   return result;
 }
 
+}  // namespace
+
 void set_cost_scales(Problem& problem, std::span<const double> costs) {
   double logs = 0, least = infinity, largest = 0;
   int count = 0;
@@ -64,8 +66,6 @@ void set_cost_scales(Problem& problem, std::span<const double> costs) {
   problem.cost_tolerance =
       std::min({1e-8 * unit, std::max(1e-7, 1e-11 * unit), std::max(1e-9, 1e-3 * least)});
 }
-
-}  // namespace
 
 double row_scale(std::span<const Entry> row) {
   double least = infinity, largest = 0;

@@ -9,6 +9,8 @@
 
 namespace dejamip::native {
 
+inline constexpr double operations_per_work = 1e9;
+
 /// What one thread computes with.
 struct Workspace {
   Arena arena;
@@ -23,6 +25,10 @@ struct Line {
   std::span<const Entry> entries;
   const double* dense = nullptr;
 };
+
+[[nodiscard]] constexpr bool is_dense(std::size_t entries, int length) {
+  return padded(length) <= 8 * entries + 16;
+}
 
 /// Bounds on every column of a problem, padded with zeros.
 struct Box {
@@ -55,6 +61,9 @@ struct Problem {
   /// The same problem on `bounds`, for another engine.
   [[nodiscard]] Model to_model(Box bounds) const;
 };
+
+/// Sets the cost unit and tolerance that suit these costs.
+void set_cost_scales(Problem& problem, std::span<const double> costs);
 
 /// The power of two by which a root multiplies a row.
 [[nodiscard]] double row_scale(std::span<const Entry> row);

@@ -12,7 +12,8 @@ enum class LpStatus {
   optimal,
   pruned,  ///< proven_bound() reaches the cutoff; it is infinite if the LP is infeasible.
   pivot_limit,
-  failed,  ///< Numerical trouble that a fresh inverse did not cure.
+  unbounded,  ///< From reoptimize() alone.
+  failed,     ///< Numerical trouble that a fresh inverse did not cure.
 };
 
 /// As many basic columns as tight rows.
@@ -58,6 +59,13 @@ class Simplex {
   /// The new bounds lie within the old ones.
   void set_bounds(int column, double lower, double upper);
   [[nodiscard]] LpStatus solve(double cutoff, int pivot_limit, double tolerance = primal_tolerance);
+  /// Frees a column that was fixed at zero to rise without bound. The problem may have just got its entries.
+  void open_column(int column);
+  /// Solves from any basis: by the dual simplex on shifted costs until it is feasible, then by the primal.
+  [[nodiscard]] LpStatus reoptimize(int pivot_limit);
+  /// The multipliers, by row, with which solve() last tried to prove the LP infeasible. Only a column whose
+  /// product with them is positive could mend it.
+  [[nodiscard]] std::vector<double> farkas_multipliers() const;
   /// Estimates how far the objective rises in the first pivot after a basic column is rounded down, and up.
   [[nodiscard]] std::array<double, 2> penalties(int column);
   /// Inverts the kernel anew and recomputes values and duals from it.
@@ -129,8 +137,15 @@ class Simplex {
   [[nodiscard]] bool pivot(int leaving, double sign, const Step& step);
   void perturb();
 
+  // primal.cpp: the primal iteration.
+  [[nodiscard]] LpStatus improve(int& pivot_limit);
+  [[nodiscard]] int most_attractive(std::span<const double> weights) const;
+  [[nodiscard]] std::pair<int, double> primal_ratio_test(double way) const;
+  void loosen_values();
+
   // inverse.cpp: the kernel's inverse.
   void compute_column(int entering);
+  void compute_whole_column(int entering);
   double exchange(int leaving, int entering, double pivot, double primal_step);
   [[nodiscard]] int free_position();
   void widen(int width);
@@ -141,6 +156,7 @@ class Simplex {
   void settle();
   void move_column(int column, double distance);
   void refresh_objective();
+  void compute_duals();
   bool refresh_duals();
   [[nodiscard]] double prove(const double* cost, int extra_row, double extra_multiplier, double tolerance);
   [[nodiscard]] bool proves_cutoff(int leaving, double dual_step, double cutoff);
@@ -194,6 +210,7 @@ class Simplex {
   std::span<int> unbounded_columns_;
   double proven_bound_ = -infinity;
   std::int64_t pivots_ = 0;
+  Entry farkas_row_{-1, 0};  ///< The slack row that joins duals_ in the last such proof, if any.
 
   // Scratch.
   double *row_, *column_, *product_, *proof_, *duals_, *gathered_;

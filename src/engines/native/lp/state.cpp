@@ -55,7 +55,7 @@ Simplex::Simplex(const Problem& problem, Workspace& workspace)
   for (double** array : {&breakpoints_.index, &breakpoints_.pivot, &breakpoints_.ratio, &breakpoints_.relaxed,
                          &queued_weight_, &second_weight_})
     *array = arena.take<double>(nonbasic + lane_block);
-  for (int** array : {&places_, &flips_}) *array = arena.take<int>(nonbasic);
+  for (int** array : {&places_, &flips_}) *array = arena.take<int>(std::max(nonbasic, basic));
   basic_entries_ = arena.take<Entry>(capacity_ + 1);
   queued_ = arena.take<const double*>(nonbasic + lane_block);
   targets_ = arena.take<double*>(capacity_);

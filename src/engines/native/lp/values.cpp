@@ -61,9 +61,7 @@ void Simplex::refresh_values() {
   refresh_objective();
 }
 
-/// Recomputes the reduced costs from the true costs, and puts each nonbasic variable at the bound that its
-/// sign asks for. Where that bound is missing it sets the reduced cost to zero instead, and returns false.
-bool Simplex::refresh_duals() {
+void Simplex::compute_duals() {
   const int slots = now_->slots, width = now_->width;
   for (int p = 0; p < width; ++p) gathered_[p] = basic_[p] < 0 ? 0 : problem_.cost[basic_[p]];
   kernels_.dots(reduced_cost_ + columns_, inverse_, slots, gathered_, width);
@@ -73,7 +71,13 @@ bool Simplex::refresh_duals() {
       accumulate(reduced_cost_, problem_.row[tight_[t]], -dual);
   flush(reduced_cost_, columns_);
   workspace_.operations += slots * (5 + 0.08 * width) + 3 * problem_.columns;
+}
 
+/// Recomputes the reduced costs from the true costs, and puts each nonbasic variable at the bound that its
+/// sign asks for. Where that bound is missing it sets the reduced cost to zero instead, and returns false.
+bool Simplex::refresh_duals() {
+  compute_duals();
+  const int slots = now_->slots;
   bool feasible = true;
   const auto orient = [&](int v, double lower, double upper) {
     double& cost = reduced_cost_[v];
@@ -142,12 +146,19 @@ bool Simplex::proves_cutoff(int leaving, double dual_step, double cutoff) {
 /// Whether the row of `leaving` is a Farkas proof: a positive bound on the zero objective.
 bool Simplex::proves_infeasible(int leaving, double sign, double infeasibility) {
   for (int t = 0; t < now_->slots; ++t) duals_[t] = -sign * row_[columns_ + t];
+  farkas_row_ = {leaving < rows_ ? leaving : -1, sign};
   // What is ignored could make up for the infeasibility only in a column beyond 1e8.
-  if (prove(nullptr, leaving < rows_ ? leaving : -1, sign, std::min(1e-9, 1e-8 * infeasibility)) <=
-      primal_tolerance)
+  if (prove(nullptr, farkas_row_.index, sign, std::min(1e-9, 1e-8 * infeasibility)) <= primal_tolerance)
     return false;
   proven_bound_ = infinity;
   return true;
+}
+
+std::vector<double> Simplex::farkas_multipliers() const {
+  std::vector<double> multipliers(problem_.rows);
+  for (int t = 0; t < now_->slots; ++t) multipliers[tight_[t]] = duals_[t];
+  if (farkas_row_.index >= 0) multipliers[farkas_row_.index] = farkas_row_.value;
+  return multipliers;
 }
 
 std::vector<double> Simplex::point() const {

@@ -1,6 +1,7 @@
 #pragma once
 #include "engines/native/primal/timetable.hpp"
 #include "engines/native/stage.hpp"
+#include "engines/objective_grid.hpp"
 
 namespace dejamip::native {
 
@@ -16,10 +17,9 @@ class Goal {
   const int integers;
   const Timetable timetable;
 
-  /// With an incumbent of value `best`, a node whose bound reaches this holds nothing of interest.
-  [[nodiscard]] double cutoff(double best) const;
-  /// The least objective value that is possible at or above `bound`.
-  [[nodiscard]] double round_up(double bound) const;
+  /// As in ObjectiveGrid.
+  [[nodiscard]] double cutoff(double best) const { return grid_.cutoff(task, best); }
+  [[nodiscard]] double round_up(double bound) const { return grid_.round_up(bound); }
   /// How many rows moving a column down (0) or up (1) can violate.
   [[nodiscard]] int locks(int column, bool up) const { return locks_[column][up]; }
   /// The incumbent's values as far as they carry over to the root's columns; empty if there is none.
@@ -30,7 +30,7 @@ class Goal {
  private:
   [[nodiscard]] std::vector<double> project(std::span<const double> x) const;
 
-  double step_;  ///< Objective values are the offset plus a multiple of this; zero if they are not.
+  ObjectiveGrid grid_;
   std::vector<std::array<int, 2>> locks_;
   std::vector<double> known_optimum_;
 };

@@ -28,8 +28,6 @@ enum Event {
   event_count
 };
 
-inline constexpr double operations_per_work = 1e9;
-
 /// What a search has done. It adds up over threads and restarts.
 struct Tally {
   std::int64_t nodes = 0;

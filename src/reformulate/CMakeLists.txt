@@ -1,0 +1,1 @@
+dejamip_module(reformulate USES model LIBRARIES ${METIS_LIBRARY})

@@ -1,0 +1,11 @@
+#pragma once
+#include "solve/search.hpp"
+
+namespace dejamip {
+
+/// Runs branch-and-price, and goes on with `ordinary` if that gives up. The less the `belief` that it will
+/// win, the more `ordinary` gets of the time, so a wrong guess costs a bounded factor. With a belief of 1 it
+/// gets none.
+[[nodiscard]] Search search_decomposed(const Task& task, double belief, const Searcher& ordinary);
+
+}  // namespace dejamip

@@ -1,0 +1,55 @@
+#include "solve/decomposing/selector.hpp"
+
+#include <algorithm>
+
+#include "nn/stored.hpp"
+#include "reformulate/blocks/features.hpp"
+
+namespace dejamip {
+namespace {
+
+/// Detection is cheap next to a missed win.
+constexpr double least_hope = 0.03;
+
+constexpr unsigned char standard_bytes[] = {
+#include "default_selector.inc"
+};
+
+}  // namespace
+
+const Selector& Selector::standard() {
+  static const Selector selector =
+      load(Policy::decode({reinterpret_cast<const char*>(standard_bytes), sizeof standard_bytes},
+                          "the default selector")
+               .parts.at(0));
+  return selector;
+}
+
+Selector Selector::load(const Part& part) {
+  return {nn::load_forest(part, "screen", blocks::model_features().size()).value_or(nn::Forest{}),
+          nn::load_forest(part, "judge", blocks::candidate_features().size()).value_or(nn::Forest{})};
+}
+
+void Selector::store(Part& part) const {
+  if (!screen.roots.empty()) nn::store(screen, "screen", part);
+  if (!judge.roots.empty()) nn::store(judge, "judge", part);
+}
+
+bool Selector::has_hope_for(const Model& model) const {
+  return model.is_plain() && model.integer_count() > 0 &&
+         screen.probability(blocks::describe_model(model)) >= least_hope;
+}
+
+std::vector<JudgedCandidate> Selector::rank(const Model& model, std::vector<blocks::Candidate> candidates,
+                                            double seconds_left) const {
+  std::vector<JudgedCandidate> ranked;
+  ranked.reserve(candidates.size());
+  for (blocks::Candidate& candidate : candidates) {
+    const double belief = judge.probability(blocks::describe_candidate(model, candidate, seconds_left));
+    ranked.push_back({std::move(candidate), belief});
+  }
+  std::ranges::stable_sort(ranked, std::greater{}, &JudgedCandidate::belief);
+  return ranked;
+}
+
+}  // namespace dejamip
