@@ -26,7 +26,9 @@ def written(name: str, lp: Lp) -> Path:
 
 
 def ready_models(data: Path) -> list[Path]:
-    return sorted(file for name in ("gcg", "with-blocks") for file in (data / "structured" / name).glob("*.gz"))
+    return sorted(
+        file for name in ("gcg", "with-blocks") for file in (data / "structured" / name).glob("*.gz")
+    )
 
 
 def references(folder: Path) -> dict[str, dict[str, str]]:
@@ -37,11 +39,16 @@ def references(folder: Path) -> dict[str, dict[str, str]]:
 def against_gcg(data: Path, peers_only: bool) -> None:
     """No policy and no options on either side, so each makes its own detection."""
     limit = 30
-    sets = {name: sorted(instances(name, Family(name, (size,)), 10, 7000).iterdir()) for name, size in GENERATED.items()}
+    sets = {
+        name: sorted(instances(name, Family(name, (size,)), 10, 7000).iterdir())
+        for name, size in GENERATED.items()
+    }
     sets["gcg"] = [file for file in ready_models(data) if file.parent.name == "gcg"]
     for name, files in sets.items():
         theirs = [run(gcg(), file, limit) for file in files]
-        plain = [[run(peer, file, limit) for peer in (SCIP, HIGHS)] for file in files[:3] if name in GENERATED]
+        plain = [
+            [run(peer, file, limit) for peer in (SCIP, HIGHS)] for file in files[:3] if name in GENERATED
+        ]
         if peers_only:
             continue
         ours = [run(LEARNED, file, limit) for file in files]
@@ -49,7 +56,10 @@ def against_gcg(data: Path, peers_only: bool) -> None:
             require_same_optimum(file, [mine, other])
             print(f"    {file.name:28} {mine.charged(limit):7.3f} s, GCG {other.charged(limit):7.3f} s")
         mine_time, gcg_time = (geometric(each.charged(limit) for each in runs) for runs in (ours, theirs))
-        print(f"  {name}: {mine_time:.3f} s against GCG's {gcg_time:.2f} s: {gcg_time / mine_time:.1f}x", flush=True)
+        print(
+            f"  {name}: {mine_time:.3f} s against GCG's {gcg_time:.2f} s: {gcg_time / mine_time:.1f}x",
+            flush=True,
+        )
         if plain:
             better = geometric(min(each.charged(limit) for each in pair) for pair in plain)
             ratio = better / geometric(each.charged(limit) for each in ours[:3])
@@ -82,7 +92,9 @@ def published_optima(data: Path, limit: float = 5) -> None:
         folder = data / "structured" / name
         results = []
         for instance, row in references(folder).items():
-            raw = next(file for ending in (".txt", ".col.gz") if (file := folder / (instance + ending)).exists())
+            raw = next(
+                file for ending in (".txt", ".col.gz") if (file := folder / (instance + ending)).exists()
+            )
             results.append((instance, run(ALWAYS, written(instance, build(raw)), limit), row))
         report_optima(name, results)
 
@@ -101,11 +113,17 @@ def every_candidate(file: Path, limit: float) -> list[Run]:
 def selector_table(data: Path) -> None:
     """Kruber's table. The oracle takes the quickest of never and of every candidate."""
     limit = 10
-    easy = [file for file in sorted((data / "miplib").glob("*.mps.gz")) if run(SCIP, file, 30).solved_within(limit)]
+    easy = [
+        file
+        for file in sorted((data / "miplib").glob("*.mps.gz"))
+        if run(SCIP, file, 30).solved_within(limit)
+    ]
     sets = {
         "ready": ready_models(data),
         "unseen": [
-            written(f"{name}_{seed}", draw(random.Random(7000 + seed))) for name, draw in UNSEEN.items() for seed in range(4)
+            written(f"{name}_{seed}", draw(random.Random(7000 + seed)))
+            for name, draw in UNSEEN.items()
+            for seed in range(4)
         ],
         "MIPLIB": sorted(random.Random(0).sample(easy, 30)),
     }
@@ -142,5 +160,8 @@ def detection_time() -> None:
             middle = time.perf_counter()
             call("decompose", file)
             seconds = time.perf_counter() - middle - (middle - start)
-            print(f"  {name:11} {nonzeros:10} nonzeros {seconds:7.2f} s {1e9 * seconds / nonzeros:5.0f} ns each", flush=True)
+            print(
+                f"  {name:11} {nonzeros:10} nonzeros {seconds:7.2f} s {1e9 * seconds / nonzeros:5.0f} ns each",
+                flush=True,
+            )
             file.unlink()

@@ -35,7 +35,8 @@ void require_places(const Arguments& arguments) {
     if (is_policy_file(*file)) throw InputError(fmt::format("cannot write to {}, which is a policy", *file));
   }
   if (arguments.output && arguments.picture &&
-      fs::weakly_canonical(*arguments.output) == fs::weakly_canonical(*arguments.picture))
+      fs::weakly_canonical(fs::absolute(*arguments.output)) ==
+          fs::weakly_canonical(fs::absolute(*arguments.picture)))
     throw InputError("the .dec file and the picture need different names");
 }
 

@@ -274,7 +274,7 @@ TEST_F(InALab, TheLearnerClonesThenLetsTheCloneDriveAndThenProposesEveryModelAnd
   EXPECT_THAT(evidence.held, HasSubstr("child"));
   evidence.engine = "highs";
   EXPECT_FALSE(learner.experiment(evidence, *workbench, 30));
-  EXPECT_THAT(learner.excuse(), HasSubstr("HiGHS"));
+  EXPECT_THAT(learner.excuse(), HasSubstr("highs engine"));
 }
 
 TEST_F(InALab, TheCollectorTurnsToAdmmOnlyWhereTheSimplexMethodIsSlower) {

@@ -19,7 +19,11 @@ using testing::BlockModel;
 using testing::BlockModelMaker;
 using Counts = std::map<std::string, std::int64_t>;
 
-unsigned seeds(unsigned count) { return count * (std::getenv("MORE") ? std::atoi(std::getenv("MORE")) : 1); }
+/// DEJAMIP_RANDOM_MODELS is 250 by default.
+unsigned seeds(unsigned count) {
+  const char* asked = std::getenv("DEJAMIP_RANDOM_MODELS");
+  return asked == nullptr ? count : count * std::stoi(asked) / 250;
+}
 
 struct Verdict {
   Outcome outcome;
@@ -122,6 +126,21 @@ TEST(BranchAndPrice, UnboundedBlocksGiveRays) {
     EXPECT_EQ(solve(model, {.decomposition = instance.decomposition}).result.status, Status::unbounded);
   }
   expect_all_ran(counts, {"feasible", "unbounded", "rays"});
+}
+
+TEST(BranchAndPrice, AHugePenaltyInABlockDoesNotHideItsOtherCosts) {
+  Counts counts;
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    SCOPED_TRACE(seed);
+    BlockModel instance = BlockModelMaker(seed, 2, 5).result();
+    const std::optional<double> optimum = testing::optimum_by_enumeration(instance.model);
+    if (!optimum) continue;
+    const std::vector<Entry> row{{1, 1}, {instance.model.add_column(1e10, 0, 1, ColumnType::integer), -1}};
+    instance.model.add_row(-infinity, row, instance.model.upper[1]);
+    instance.decomposition.block_of_row.push_back(0);
+    expect_optimum(instance, {{"pricing", "native"}}, *optimum, counts);
+  }
+  expect_all_ran(counts, {"native pricing"});
 }
 
 TEST(BranchAndPrice, ScipAndHighsCanPrice) {
@@ -269,7 +288,8 @@ TEST(Pricing, KnapsacksAndStableSetsAgreeWithEnumerationAndBoundWhenCutShort) {
         }
     }
     std::vector<double> most_with;
-    const auto select = [&](std::int64_t nodes) {
+    const auto select = [&, never = Deadline()](std::int64_t count) {
+      const branch_price::NodeBudget nodes(count, never);
       return items.room.empty() ? best_stable_set(items, nodes) : best_knapsack(items, nodes, &most_with);
     };
     const double expected = most_profit(items);

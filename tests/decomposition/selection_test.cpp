@@ -45,7 +45,7 @@ TEST(DefaultSelector, DecomposesPackingsUnaskedAndLeavesOtherModelsAlone) {
     settle_decomposition(generate(family, {}, 5), {}, plan, notes);
     EXPECT_EQ(plan.decomposing, 0) << family;
   }
-  EXPECT_FALSE(Selector::standard().has_hope_for(generate("setcover", {}, 5)));
+  EXPECT_FALSE(Selector::standard().has_hope_for(generate("netdesign", {}, 5)));
 }
 
 TEST(DefaultSelector, AModelWithoutBlocksIsSolvedAnywayWithAWarning) {
@@ -167,6 +167,18 @@ TEST(Habit, RandomColumnsDualsAndTreesNeverChangeTheOptimum) {
   }
   EXPECT_GT(advised, 0);
   EXPECT_GT(declined, 0);
+}
+
+// From `generate assignment --size 4x16 -n 8` and `train --only decomposition --keep decomposition.VARIANT`.
+TEST(Fixtures, TheDecompositionPartOfVersionOneStillLoadsAndAdvises) {
+  const Model model = assignment(9);
+  const Policy columns = Policy::load(DEJAMIP_TESTS "/fixtures/decomposition_1.policy");
+  const Solved solved = solve(model, {}, columns, techniques());
+  EXPECT_GT(solved.search.counts.at("advised columns"), 0);
+  EXPECT_EQ(solved.result.objective, solve(model, {.engine = "highs"}).result.objective);
+  const Policy selector = Policy::load(DEJAMIP_TESTS "/fixtures/decomposition_selector_1.policy");
+  EXPECT_FALSE(Habit::from_part(selector.parts.at(0)).selector.judge.roots.empty());
+  EXPECT_GT(solve(model, {}, selector, techniques()).result.parts.at(0).calls, 0);
 }
 
 TEST(Habit, ATreeThatLoopsIsRefused) {

@@ -56,7 +56,10 @@ TEST(Families, ASeedGivesTheSameInstanceOnEveryPlatform) {
       {"knapsack", 3641017435379402692U},    {"netdesign", 17779161312772707693U},
       {"lotsizing", 984805654304068248U},    {"vehicle", 12853570448526550283U},
       {"commitment", 16318191016575611055U}, {"rostering", 11100707867247535079U},
-      {"placement", 9983292407230465339U},   {"verification", 16356077418480709929U}};
+      {"placement", 9983292407230465339U},   {"verification", 16356077418480709929U},
+      {"binpacking", 9918162563537134726U},  {"cutting", 13761545056891234957U},
+      {"assignment", 4962546685091785325U},  {"pmedian", 10195996559467504442U},
+      {"colouring", 16914840962605094786U},  {"routing", 16127281360259214584U}};
   for (const Family& family : families()) {
     EXPECT_EQ(fingerprint(generate(family.name, {}, 1U)), expected.at(family.name)) << family.name;
     EXPECT_NE(fingerprint(generate(family.name, {}, 2U)), expected.at(family.name)) << family.name;

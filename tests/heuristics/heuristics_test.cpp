@@ -274,7 +274,7 @@ TEST_F(Learning, GoesOnFromAnOlderPart) {
 TEST_F(Learning, SaysWhyThereIsNothingToLearn) {
   EXPECT_FALSE(learner.collect(evidence({}, "highs")));
   EXPECT_FALSE(learner.propose(evidence({}, "highs")));
-  EXPECT_NE(learner.excuse().find("HiGHS"), std::string::npos);
+  EXPECT_NE(learner.excuse().find("highs engine"), std::string::npos);
 
   Evidence easy = evidence({{true, {1, 90, 100}, {{"native/rens", true, 1, 0.001, infinity, 100}}}});
   easy.seconds = {{Phase::heuristics, 0.001}, {Phase::tree, 1}};

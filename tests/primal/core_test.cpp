@@ -164,7 +164,7 @@ TEST(Improver, ReachesTheOptimumFromNothingAndRepeats) {
 
 TEST(Improver, GainsWhileEachEngineRunsAndHandsThatToThePeers) {
   const Model model = knapsack(0, 150, 10);
-  for (const Engine* engine : engines()) {
+  for (const Engine* engine : {&native_engine(), &scip_engine(), &highs_engine()}) {
     SCOPED_TRACE(engine->name);
     std::atomic<bool> enough = false;
     Incumbents found(model);

@@ -7,7 +7,7 @@ namespace {
 
 using native::LpStatus;
 
-constexpr int pivots_between_polls = 2'000, most_polls = 200;
+constexpr int most_pivots = 400'000, most_long_searches = 20;
 constexpr double most_smoothing = 0.95;
 /// Generation ends once the bound could rise by no more than this share of what would still be missing to
 /// prune.
@@ -32,12 +32,15 @@ class Generation {
 
   Ending run() {
     if (centre_.value == -infinity || quick_) add_all(evaluate(centre_.duals, false));
-    for (int polls = 0, failures = 0; failures < 2 && polls < most_polls;) {
+    // A pivot costs the square of the rows, and the clock is read between batches.
+    const int batch =
+        static_cast<int>(std::clamp(2e8 / subproblem_.rows() / subproblem_.rows(), 20.0, 2000.0));
+    for (int pivots = 0, failures = 0; failures < 2 && pivots < most_pivots;) {
       if (context_.prunes(bound_)) return Ending::pruned;
       if (context_.must_stop()) return Ending::stopped;
-      const LpStatus status = master_.solve(pivots_between_polls);
+      const LpStatus status = master_.solve(batch);
       if (status == LpStatus::unbounded) return Ending::unbounded;
-      polls = status == LpStatus::pivot_limit ? polls + 1 : 0;
+      pivots = status == LpStatus::pivot_limit ? pivots + batch : 0;
       if (status == LpStatus::optimal && !improve())
         return context_.prunes(bound_) ? Ending::pruned : Ending::solved;
       if ((status == LpStatus::pruned || status == LpStatus::failed) && !mend() && !context_.prunes(bound_)) {
@@ -128,7 +131,7 @@ class Generation {
       return subproblem_.reduced_cost(pattern, duals) < -master_.tolerance();
     };
     const double first_weight = std::isfinite(centre_.value) ? smoothing_ : 0;
-    bool exact = false;
+    int long_searches = 0;
     // Each time that smoothed prices find nothing for the true ones, the weight falls, until it is zero.
     for (int misses = 0;; ++misses) {
       const double weight = std::max(0.0, 1 - (misses + 1) * (1 - first_weight));
@@ -136,18 +139,16 @@ class Generation {
       if (weight > 0)
         for (std::size_t i = 0; i < prices.size(); ++i)
           prices[i] = weight * centre_.duals[i] + (1 - weight) * duals[i];
-      Lagrangian::Value value = evaluate(std::move(prices), exact);
+      Lagrangian::Value value = evaluate(std::move(prices), long_searches > 0);
       if (misses == 0 && context_.options.smoothing && value.exact) adapt(value, duals, objective);
       if (settled(objective)) return false;
       if (add(value, attractive) > 0) return true;
       if (context_.must_stop()) return true;
       if (weight > 0) {
         ++context_.counts["misprices"];
-      } else if (value.exact || exact || !exact_) {
+      } else if (value.exact || !exact_ || ++long_searches > most_long_searches) {
         if (is_proven(objective)) bound_ = std::max(bound_, objective);
         return false;
-      } else {
-        exact = true;
       }
     }
   }
@@ -185,15 +186,15 @@ class Generation {
       if (context_.prunes(bound_)) return false;
       if (add(value, helps) > 0) return true;
     }
-    for (const bool exact : {false, true}) {
-      Lagrangian::Value value = context_.lagrangian.evaluate(ray, 0, exact);
+    for (int tries = 0; tries <= most_long_searches; ++tries) {
+      Lagrangian::Value value = context_.lagrangian.evaluate(ray, 0, tries > 0);
       if (value.bound > 10 * tolerance) {
         ++context_.counts["Farkas proofs"];
         bound_ = infinity;
         return false;
       }
       if (add(value, helps) > 0) return true;
-      if (value.exact || !exact_) break;
+      if (value.exact || !exact_ || context_.must_stop()) break;
     }
     return false;
   }

@@ -21,6 +21,10 @@ constexpr std::size_t most_candidates = 6;
 constexpr double largest_block = 0.75;
 /// Adding rows to a master whose blocks already score this could only weaken its bound.
 constexpr double good_score = 0.55;
+/// From this many nonzeros on, the graph is cut only if the rows show no good blocks.
+constexpr std::size_t large_model = 50'000;
+/// Of the score. No candidate that far behind is worth describing.
+constexpr double least_share_of_best = 0.6;
 /// Cuts in the graph can whiten the matrix a little more than the model's own blocks do, but bound far worse.
 constexpr double graph_discount = 0.9;
 /// METIS cannot be interrupted, so it is not started with less time than this.
@@ -79,7 +83,11 @@ class Detective {
     for (const RowClasses& classes : classify_rows(model_)) try_classes(classes);
     const std::vector<bool> dense = dense_rows(model_);
     try_master(Detector::dense_rows, "dense rows", [&](int i) { return dense[i]; });
-    if (!detection_.quick) try_graph(dense);
+    const bool content =
+        !best_.empty() && best_.front().score >= good_score && model_.rows.nonzeros() > large_model;
+    if (!detection_.quick && !content) try_graph(dense);
+    const double least = best_.empty() ? 0 : least_share_of_best * best_.front().score;
+    std::erase_if(best_, [&](const Candidate& candidate) { return candidate.score < least; });
     return std::move(best_);
   }
 

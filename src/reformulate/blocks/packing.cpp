@@ -6,7 +6,9 @@
 namespace dejamip::blocks {
 namespace {
 
-constexpr std::size_t most_resources = 4, most_conflicts = 4'000'000;
+constexpr std::size_t most_resources = 4;
+/// A longer row of which one item fits is a resource, since its conflicts would be many.
+constexpr std::size_t longest_clique = 40;
 constexpr int most_items = 4'000;
 constexpr double largest_amount = 1e6;
 
@@ -41,8 +43,8 @@ bool orient(const Model& block, Packing& packing) {
   return true;
 }
 
-/// Files a row as a resource or as conflicts, unless it cannot bind. Returns the conflicts that it added.
-std::size_t add_row(std::span<const Entry> row, double capacity, Packing& packing) {
+/// Files a row as a resource or as conflicts, unless it cannot bind.
+void add_row(std::span<const Entry> row, double capacity, Packing& packing) {
   double total = 0, lightest = infinity, second = infinity;
   bool single = true;
   for (const auto& [j, value] : row) {
@@ -52,18 +54,17 @@ std::size_t add_row(std::span<const Entry> row, double capacity, Packing& packin
     lightest = std::min(lightest, std::abs(value));
     single &= packing.most[j] == 1;
   }
-  if (total <= capacity) return 0;
-  if (!single || lightest + second <= capacity) {
+  if (total <= capacity) return;
+  if (!single || lightest + second <= capacity || row.size() > longest_clique) {
     Packing::Resource& resource =
         packing.resources.emplace_back(std::vector<double>(packing.most.size()), capacity);
     for (const auto& [j, value] : row) resource.weights[j] = std::abs(value);
-    return 0;
+    return;
   }
   packing.conflicts.resize(packing.most.size());
   for (const Entry& one : row)
     for (const Entry& other : row)
       if (one.index != other.index) packing.conflicts[one.index].push_back(other.index);
-  return row.size() * (row.size() - 1);
 }
 
 int find_gate(const Packing& packing) {
@@ -97,10 +98,9 @@ std::optional<Packing> as_packing(const Model& block) {
   }
   if (!std::ranges::all_of(packing.most, [](double most) { return most <= largest_amount; }))
     return std::nullopt;
-  std::size_t conflicts = 0;
   for (int i = 0; i < block.row_count(); ++i) {
-    conflicts += add_row(block.rows[i], capacity_of(block, packing, i), packing);
-    if (conflicts > most_conflicts || packing.resources.size() > most_resources) return std::nullopt;
+    add_row(block.rows[i], capacity_of(block, packing, i), packing);
+    if (packing.resources.size() > most_resources) return std::nullopt;
   }
   for (std::vector<int>& others : packing.conflicts) {
     std::ranges::sort(others);

@@ -25,7 +25,7 @@ struct Packing {
   int gate = -1;
 };
 
-/// Nothing if `block` is no packing, or has more resources or conflicts than a direct search suits.
+/// Nothing if `block` is no packing, or has more items or resources than a direct search suits.
 [[nodiscard]] std::optional<Packing> as_packing(const Model& block);
 
 }  // namespace dejamip::blocks

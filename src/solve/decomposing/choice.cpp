@@ -1,5 +1,7 @@
 #include "solve/decomposing/choice.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -61,6 +63,12 @@ void settle_decomposition(const Model& model, const SolveOptions& options, Plan&
     if (options.engine != "auto" && options.engine != engine)
       throw InputError("a decomposition is for the decomposition engine, not for " + options.engine);
     adopt_given(model, *options.decomposition, plan);
+    if (const blocks::Outline outline(model, plan.hooks.blocks->decomposition);
+        outline.master_rows + 2 * outline.linking_columns > most_master_rows)
+      result.warnings.push_back(fmt::format(
+          "the decomposition has {} master rows, with those that it does not list, and {} linking columns; "
+          "branch-and-price takes a master of {} rows at most",
+          outline.master_rows, outline.linking_columns, most_master_rows));
     if (std::exchange(plan.engine, engine) != engine) plan.settings.clear();
   }
   if (plan.engine == engine) {

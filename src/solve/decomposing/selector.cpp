@@ -9,7 +9,7 @@ namespace dejamip {
 namespace {
 
 /// Detection is cheap next to a missed win.
-constexpr double least_hope = 0.03;
+constexpr double least_hope = 0.15;
 
 constexpr unsigned char standard_bytes[] = {
 #include "default_selector.inc"

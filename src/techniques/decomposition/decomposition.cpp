@@ -13,6 +13,7 @@ namespace decomposing {
 namespace {
 
 constexpr int version = 1;
+constexpr std::size_t most_rules = 16;
 
 std::string rule_field(std::size_t k) { return fmt::format("rule.{}", k); }
 
@@ -55,18 +56,21 @@ Habit Habit::from_part(const Part& part) {
   Habit habit{.selector = Selector::load(part)};
   while (part.fields.contains(rule_field(habit.rules.size())))
     habit.rules.push_back(part.fields.at(rule_field(habit.rules.size())));
+  require_readable(habit.rules.size() <= most_rules);
   if (!part.tensors.contains("duals")) return habit;
   habit.start = {points_of(finite_values(part, "points")), finite_values(part, "duals")};
   if (part.fields.contains("structure")) habit.layout = Layout::load(part);
   return habit;
 }
 
-std::vector<blocks::Candidate> follow_rules(const Model& model, std::span<const std::string> rules) {
+std::vector<blocks::Candidate> follow_rules(const Model& model, std::span<const std::string> rules,
+                                            const Deadline& deadline) {
   std::vector<blocks::Candidate> found;
   for (const std::string& rule : rules)
-    if (!rule.empty())
-      std::ranges::move(blocks::detect(model, {.most_master_rows = most_master_rows, .rule = rule}),
-                        std::back_inserter(found));
+    if (!rule.empty() && !deadline.expired())
+      std::ranges::move(
+          blocks::detect(model, {.most_master_rows = most_master_rows, .rule = rule, .deadline = deadline}),
+          std::back_inserter(found));
   return found;
 }
 
@@ -92,7 +96,7 @@ int apply_decomposition(const Part& part, const Model& model, Plan& plan) {
   const Habit habit = Habit::from_part(part);
   plan.decomposing = 0;
   if (habit.rules.empty()) return 1;
-  std::vector<blocks::Candidate> found = follow_rules(model, habit.rules);
+  std::vector<blocks::Candidate> found = follow_rules(model, habit.rules, Deadline(plan.seconds_left));
   if (found.empty()) return 0;
   const JudgedCandidate best = habit.selector.judge.roots.empty()
                                    ? JudgedCandidate{std::move(found.front()), 1}

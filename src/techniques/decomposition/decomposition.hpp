@@ -30,7 +30,8 @@ struct Habit {
 
 /// What each of the rules finds, if anything.
 [[nodiscard]] std::vector<blocks::Candidate> follow_rules(const Model& model,
-                                                          std::span<const std::string> rules);
+                                                          std::span<const std::string> rules,
+                                                          const Deadline& deadline = {});
 
 /// The same start with new indices, as a Match gives them. A point with a column that has none is left out.
 [[nodiscard]] ColumnStart renumbered(const ColumnStart& start, const Match& match, int rows);

@@ -5,13 +5,15 @@ namespace {
 
 class BoxSearch {
  public:
-  BoxSearch(Pricer& pricer, const Domain& domain, const Question& question, std::span<const Charge> charges)
+  BoxSearch(Pricer& pricer, const Domain& domain, const Question& question, std::span<const Charge> charges,
+            const Deadline& deadline)
       : pricer_(pricer),
         lower_(domain.lower.begin(), domain.lower.end()),
         upper_(domain.upper.begin(), domain.upper.end()),
         pairs_(domain.pairs),
         question_(question),
-        charges_(charges) {}
+        charges_(charges),
+        deadline_(deadline) {}
 
   Answer run() && {
     search();
@@ -65,7 +67,7 @@ class BoxSearch {
       }
     }
     for (Pattern& pattern : answer.patterns) keep(std::move(pattern));
-    if (worst == nullptr || bound >= best_) {
+    if (worst == nullptr || bound >= best_ || deadline_.expired()) {
       result_.bound = std::min(result_.bound, bound);
       result_.exact &= answer.exact || bound >= best_;
       return;
@@ -88,6 +90,7 @@ class BoxSearch {
   std::span<const Pair> pairs_;
   const Question& question_;
   std::span<const Charge> charges_;
+  const Deadline& deadline_;
   Answer result_{.bound = infinity, .exact = true};
   double best_ = infinity;
 };
@@ -95,8 +98,8 @@ class BoxSearch {
 }  // namespace
 
 Answer price_with_charges(Pricer& pricer, const Domain& domain, const Question& question,
-                          std::span<const Charge> charges) {
-  return BoxSearch(pricer, domain, question, charges).run();
+                          std::span<const Charge> charges, const Deadline& deadline) {
+  return BoxSearch(pricer, domain, question, charges, deadline).run();
 }
 
 }  // namespace dejamip::branch_price

@@ -12,6 +12,6 @@ struct Charge {
 /// Prices with these charges on top of the linear cost, by a small branch-and-bound over the domain, so that
 /// the pricer sees nothing but bounds. It is left confined to `domain`.
 [[nodiscard]] Answer price_with_charges(Pricer& pricer, const Domain& domain, const Question& question,
-                                        std::span<const Charge> charges);
+                                        std::span<const Charge> charges, const Deadline& deadline);
 
 }  // namespace dejamip::branch_price

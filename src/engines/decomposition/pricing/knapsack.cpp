@@ -19,7 +19,7 @@ void add_item(double* __restrict to, const double* __restrict from, int width, i
 
 class Knapsack {
  public:
-  Selection solve(const Items& items, std::int64_t nodes, std::vector<double>* most_with) {
+  Selection solve(const Items& items, NodeBudget nodes, std::vector<double>* most_with) {
     items_ = &items;
     best_ = {.operations = 40.0 + 3 * items.size()};
     room_ = items.room;
@@ -31,12 +31,13 @@ class Knapsack {
       std::ranges::stable_sort(order_, std::greater{}, [&](int item) { return items.profit[item]; });
     fill_tables();
     barred_.assign(items.size(), 0);
-    nodes_left_ = nodes + order_.size();
+    nodes.grant(std::ssize(order_));
+    nodes_ = &nodes;
     const double limit = promise(0);
     slack_ = 1e-13 * limit;
     search(0, 0);
-    best_.bound = nodes_left_ < 0 ? limit : best_.profit;
-    best_.operations += 12.0 * (nodes + order_.size() - nodes_left_);
+    best_.bound = nodes.exhausted() ? limit : best_.profit;
+    best_.operations += 12.0 * nodes.taken();
     if (most_with != nullptr) {
       most_with->resize(items.size());
       for (int item = 0; item < items.size(); ++item)
@@ -104,7 +105,7 @@ class Knapsack {
     }
     double with = -1;
     while (k < order_.size() && (barred_[order_[k]] > 0 || (with = promise(k + 1, order_[k])) < 0)) ++k;
-    if (k == order_.size() || --nodes_left_ < 0) return;
+    if (k == order_.size() || !nodes_->take()) return;
     const int item = order_[k];
     with += profit + items_->profit[item];
     const double without = profit + promise(k + 1);
@@ -129,13 +130,13 @@ class Knapsack {
   std::vector<double> room_;
   std::vector<Table> tables_;
   Selection best_;
-  std::int64_t nodes_left_ = 0;
+  NodeBudget* nodes_ = nullptr;
   double slack_ = 0;
 };
 
 }  // namespace
 
-Selection best_knapsack(const Items& items, std::int64_t nodes, std::vector<double>* most_with) {
+Selection best_knapsack(const Items& items, NodeBudget nodes, std::vector<double>* most_with) {
   thread_local Knapsack knapsack;  // All the blocks share one set of tables, which stays in the cache.
   return knapsack.solve(items, nodes, most_with);
 }

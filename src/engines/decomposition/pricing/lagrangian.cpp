@@ -22,12 +22,14 @@ double cost_tolerance(const Formulation& formulation) {
 
 Lagrangian::Lagrangian(const Formulation& formulation, const Options& options, const Task& task)
     : formulation_(formulation),
+      deadline_(task.limits.deadline),
       costs_(formulation.variables()),
       cost_tolerance_(cost_tolerance(formulation)) {
   for (int g = 0; g < formulation.groups; ++g) {
     std::unique_ptr<Pricer> pricer = make_mip_pricer(formulation, g, task, options.pricing);
     const bool direct = formulation.parts.groups[g].packing && options.pricing == nullptr;
-    pricers_.push_back(direct ? make_packing_pricer(formulation, g, std::move(pricer)) : std::move(pricer));
+    pricers_.push_back(direct ? make_packing_pricer(formulation, g, deadline_, std::move(pricer))
+                              : std::move(pricer));
   }
   if (task.threads > 1 && formulation.groups > 1) threads_.emplace(task.threads);
 }
@@ -102,7 +104,7 @@ Answer Lagrangian::price(int group, std::span<const double> duals, bool exact) {
   }
   return charges.empty()
              ? pricers_[group]->price(question)
-             : price_with_charges(*pricers_[group], subproblem_->domain(group), question, charges);
+             : price_with_charges(*pricers_[group], subproblem_->domain(group), question, charges, deadline_);
 }
 
 Lagrangian::Value Lagrangian::evaluate(std::span<const double> duals, double cost_weight, bool exact) {

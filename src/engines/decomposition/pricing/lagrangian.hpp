@@ -40,6 +40,7 @@ class Lagrangian {
   [[nodiscard]] Answer price(int group, std::span<const double> duals, bool exact);
 
   const Formulation& formulation_;
+  const Deadline& deadline_;
   const Subproblem* subproblem_ = nullptr;
   std::vector<std::unique_ptr<Pricer>> pricers_;
   std::vector<double> costs_;  ///< By variable.

@@ -12,6 +12,17 @@ constexpr std::int64_t short_search_nodes = 200;
 /// What a run of SCIP or HiGHS is booked as, since they count no operations.
 constexpr double peer_operations = 2e6, peer_operations_per_nonzero = 2e3, peer_operations_per_node = 5e5;
 
+/// The engines' tolerances are partly absolute, so the median cost is brought near a hundred.
+double cost_scale(std::span<const double> costs) {
+  std::vector<double> sizes;
+  for (const double cost : costs)
+    if (cost != 0) sizes.push_back(std::abs(cost));
+  if (sizes.empty()) return 1;
+  const auto median = sizes.begin() + std::ssize(sizes) / 2;
+  std::ranges::nth_element(sizes, median);
+  return std::ldexp(1.0, std::min(7 - std::ilogb(*median), 40 - std::ilogb(std::ranges::max(sizes))));
+}
+
 class MipPricer final : public Pricer {
  public:
   MipPricer(const Formulation& formulation, int group, const Task& task, const Engine* engine)
@@ -31,12 +42,8 @@ class MipPricer final : public Pricer {
   }
 
   Answer price(const Question& question) override {
-    // The engines' tolerances are partly absolute, so the largest cost is brought near a thousand.
-    double largest = 0;
-    for (const double cost : question.cost) largest = std::max(largest, std::abs(cost));
-    const double scale = largest > 0 ? std::ldexp(1.0, 10 - std::ilogb(largest)) : 1;
-    for (int j = 0; j < model_.column_count(); ++j)
-      model_.cost[j] = std::abs(question.cost[j]) < 1e-12 * largest ? 0 : scale * question.cost[j];
+    const double scale = cost_scale(question.cost);
+    for (int j = 0; j < model_.column_count(); ++j) model_.cost[j] = scale * question.cost[j];
 
     Incumbents found(model_, question.wanted);
     for (const Incumbents::Solution& earlier : last_) found.offer(earlier.x);
@@ -51,7 +58,8 @@ class MipPricer final : public Pricer {
       return answer;
     }
     answer.bound = outcome.bound / scale;
-    answer.exact = question.exact || outcome.stop == Stop::finished;
+    answer.exact = outcome.stop == Stop::finished || (question.exact && outcome.stop != Stop::limit);
+    if (question.exact && !answer.exact) long_search_nodes_ = 4 * std::min(long_search_nodes_, unlimited / 4);
     if (found.objective() < infinity) last_ = found.all();
     for (const Incumbents::Solution& solution : found.all())
       if (answer.patterns.empty() || solution.objective < std::min(to_beat, scale * question.interesting))
@@ -78,7 +86,7 @@ class MipPricer final : public Pricer {
                                         .incumbents = found,
                                         .limits = {.deadline = task_.limits.deadline,
                                                    .gap = {.relative = 1e-10},
-                                                   .nodes = exact ? unlimited : short_search_nodes,
+                                                   .nodes = exact ? long_search_nodes_ : short_search_nodes,
                                                    .memory_bytes = task_.limits.memory_bytes},
                                         .settings = is_native ? lean : Settings{},
                                         .seed = task_.seed});
@@ -100,6 +108,7 @@ class MipPricer final : public Pricer {
   int group_;
   const Task& task_;
   const Engine* engine_;
+  std::int64_t long_search_nodes_ = 100 * short_search_nodes;
   Model model_;
   std::vector<Pair> pairs_;
   std::vector<Incumbents::Solution> last_;  ///< Good starts, since the duals move little.

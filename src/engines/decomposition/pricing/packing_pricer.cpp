@@ -5,14 +5,18 @@
 namespace dejamip::branch_price {
 namespace {
 
-constexpr std::int64_t short_search_nodes = 1'000, long_search_nodes = 1'000'000;
+constexpr std::int64_t short_search_nodes = 1'000, long_search_nodes = 300'000;
 
 /// Turns a packing, within a domain, into items to take or leave. What the bounds force is taken beforehand.
 /// Columns that must go together make one item, and a general integer makes items of 1, 2, 4, ... units.
 class PackingPricer final : public Pricer {
  public:
-  PackingPricer(const Formulation& formulation, int group, std::unique_ptr<Pricer> fallback)
-      : packing_(*formulation.parts.groups[group].packing), group_(group), fallback_(std::move(fallback)) {}
+  PackingPricer(const Formulation& formulation, int group, const Deadline& deadline,
+                std::unique_ptr<Pricer> fallback)
+      : packing_(*formulation.parts.groups[group].packing),
+        group_(group),
+        deadline_(deadline),
+        fallback_(std::move(fallback)) {}
 
   double confine(const Domain& domain) override {
     lower_.assign(domain.lower.begin(), domain.lower.end());
@@ -59,7 +63,7 @@ class PackingPricer final : public Pricer {
     if (empty_ || !suits_ || items_.room.empty()) return {};
     const double base = set_profits(cost);
     std::vector<double> most_with;
-    static_cast<void>(best_knapsack(items_, short_search_nodes, &most_with));
+    static_cast<void>(best_knapsack(items_, {short_search_nodes, deadline_}, &most_with));
     std::vector<Range> ranges;
     for (int item = 0; item < items_.size(); ++item)
       if (base - most_with[item] >= limit)
@@ -78,7 +82,8 @@ class PackingPricer final : public Pricer {
   }
 
   [[nodiscard]] Selection select(std::int64_t nodes) const {
-    return items_.room.empty() ? best_stable_set(items_, nodes) : best_knapsack(items_, nodes);
+    return items_.room.empty() ? best_stable_set(items_, {nodes, deadline_})
+                               : best_knapsack(items_, {nodes, deadline_});
   }
 
   void for_each_conflict(const auto& visit) {
@@ -192,6 +197,7 @@ class PackingPricer final : public Pricer {
 
   const blocks::Packing& packing_;
   int group_;
+  const Deadline& deadline_;
   std::unique_ptr<Pricer> fallback_;
   std::vector<double> lower_, upper_;
   std::vector<Pair> pairs_;
@@ -205,8 +211,8 @@ class PackingPricer final : public Pricer {
 }  // namespace
 
 std::unique_ptr<Pricer> make_packing_pricer(const Formulation& formulation, int group,
-                                            std::unique_ptr<Pricer> fallback) {
-  return std::make_unique<PackingPricer>(formulation, group, std::move(fallback));
+                                            const Deadline& deadline, std::unique_ptr<Pricer> fallback) {
+  return std::make_unique<PackingPricer>(formulation, group, deadline, std::move(fallback));
 }
 
 }  // namespace dejamip::branch_price

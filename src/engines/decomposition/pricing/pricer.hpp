@@ -7,7 +7,7 @@ namespace dejamip::branch_price {
 /// What is asked of one block: the least of cost . x.
 struct Question {
   std::span<const double> cost;
-  bool exact;          ///< Else a short search will do.
+  bool exact;          ///< Asks for a long search, which is longer each time that it falls short.
   int wanted;          ///< How many points, at most.
   double interesting;  ///< Points beyond the best should cost less than this.
 };
@@ -42,6 +42,7 @@ class Pricer {
 
 /// For a group that is a packing. What its own search cannot finish goes to `fallback`.
 [[nodiscard]] std::unique_ptr<Pricer> make_packing_pricer(const Formulation& formulation, int group,
+                                                          const Deadline& deadline,
                                                           std::unique_ptr<Pricer> fallback);
 
 }  // namespace dejamip::branch_price

@@ -29,7 +29,7 @@ int last_of(Set set) {
 /// Vertices are the items with a profit, least first.
 class StableSets {
  public:
-  StableSets(const Items& items, std::int64_t nodes) : nodes_left_(nodes) {
+  StableSets(const Items& items, NodeBudget nodes) : nodes_(nodes) {
     for (int item = 0; item < items.size(); ++item)
       if (items.profit[item] > 0) item_of_.push_back(item);
     std::ranges::stable_sort(item_of_, {}, [&](int item) { return items.profit[item]; });
@@ -55,7 +55,7 @@ class StableSets {
     const double limit = cover(slot(1), slot(2), HUGE_VAL);
     slack_ = 1e-13 * limit;
     search(1, 0);
-    best_.bound = nodes_left_ < 0 ? limit : best_.profit;
+    best_.bound = nodes_.exhausted() ? limit : best_.profit;
     for (int& member : best_.items) member = item_of_[member];
     return std::move(best_);
   }
@@ -97,10 +97,10 @@ class StableSets {
     }
     const Set free = slot(level), branches = slot(level + 1), next = slot(level + 2);
     // The first descent goes on to a maximal set, whatever the limit.
-    if (--nodes_left_ < 0 && profit < best_.profit) return;
+    if (!nodes_.take() && profit < best_.profit) return;
     cover(free, branches, best_.profit + slack_ - profit);
     best_.operations += 20 + 0.2 * profit_.size();
-    for (int v = last_of(branches); v >= 0; v = nodes_left_ < 0 ? -1 : last_of(branches)) {
+    for (int v = last_of(branches); v >= 0; v = nodes_.exhausted() ? -1 : last_of(branches)) {
       branches[v / 64] &= ~bit(v);
       free[v / 64] &= ~bit(v);
       for (std::size_t w = 0; w < words_; ++w) next[w] = free[w] & ~neighbours(v)[w];
@@ -115,12 +115,12 @@ class StableSets {
   std::size_t words_;
   std::vector<Word> adjacent_, stack_;
   Selection best_;
-  std::int64_t nodes_left_;
+  NodeBudget nodes_;
   double slack_ = 0;
 };
 
 }  // namespace
 
-Selection best_stable_set(const Items& items, std::int64_t nodes) { return StableSets(items, nodes).solve(); }
+Selection best_stable_set(const Items& items, NodeBudget nodes) { return StableSets(items, nodes).solve(); }
 
 }  // namespace dejamip::branch_price
