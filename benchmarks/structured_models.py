@@ -102,7 +102,8 @@ def colouring(file: Path) -> Lp:
 
 def lot_sizing(file: Path) -> Lp:
     """Demands come in tables of up to 15 items."""
-    items, periods, _, capacity, *data = (int(word) for word in file.read_text().split() if word.isdigit())
+    words = [word for word in file.read_text().split() if word[0].isdigit()]
+    items, periods, _, capacity, *data = (int(float(word)) for word in words)
     lp = Lp()
     loads: list[list[tuple[float, str]]] = [[] for _ in range(periods)]
     for i in range(items):

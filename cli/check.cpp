@@ -5,22 +5,43 @@
 #include "commands.hpp"
 #include "io/io.hpp"
 #include "output.hpp"
+#include "reformulate/cuts/certificate.hpp"
+#include "solve/minimisation.hpp"
 #include "solve/validate.hpp"
 
 namespace dejamip::cli {
 namespace {
 
 struct Arguments {
-  std::string model, solution;
+  std::string model;
+  std::optional<std::string> solution, certificate;
 };
 
-int run(const Arguments& arguments) {
+int check_certificate(const Arguments& arguments) {
+  const Model model = read_linear_model(arguments.model, "bounded by a certificate");
+  const auto certificate = cuts::Certificate::load(*arguments.certificate);
+  std::vector<std::string> warnings;
+  const double proven =
+      cuts::proven_bound(minimisation_of(model, warnings), certificate.layers, certificate.duals);
+  const UserObjective to_user(model);
+  // Another machine's arithmetic may differ in the last digits.
+  if (proven >= certificate.bound - 1e-9 * (1 + std::abs(certificate.bound))) {
+    fmt::print("valid: no solution is {} {:.12g}\n", model.maximize ? "above" : "below", to_user(proven));
+    return exit_success;
+  }
+  fmt::print("invalid: it claims the bound {:.12g}, but on this model it proves {}\n",
+             to_user(certificate.bound),
+             std::isfinite(proven) ? fmt::format("only {:.12g}", to_user(proven)) : "none");
+  return exit_failure;
+}
+
+int check_solution(const Arguments& arguments) {
   std::vector<std::string> warnings;
   const Model model = read_model(arguments.model, &warnings);
   print_warnings(warnings);
   validate(model);
   std::string discrepancy;
-  std::vector<double> x = read_solution(model, arguments.solution, &discrepancy);
+  std::vector<double> x = read_solution(model, *arguments.solution, &discrepancy);
   const std::optional<std::string> violation = round_and_check(model, x);
   if (violation) {
     fmt::print("infeasible: {}\n", *violation);
@@ -38,9 +59,16 @@ Action declare_check(CLI::App& command) {
   command.add_option("FILE", arguments->model, "An MPS or LP file")->required()->type_name("");
   command
       .add_option("SOLUTION", arguments->solution, "A solution from dejamip, MIPLIB, SCIP, HiGHS or Gurobi")
-      ->required()
       ->type_name("");
-  return [arguments] { return run(*arguments); };
+  command
+      .add_option("--certificate", arguments->certificate, "Check this proof from `dejamip bound` instead")
+      ->excludes("SOLUTION")
+      ->type_name("FILE");
+  return [arguments] {
+    if (!arguments->solution && !arguments->certificate)
+      throw InputError("check needs a SOLUTION, or --certificate");
+    return arguments->solution ? check_solution(*arguments) : check_certificate(*arguments);
+  };
 }
 
 }  // namespace dejamip::cli

@@ -21,5 +21,6 @@ Action declare_worker(CLI::App& command);
 Action declare_check(CLI::App& command);
 Action declare_inspect(CLI::App& command);
 Action declare_decompose(CLI::App& command);
+Action declare_bound(CLI::App& command);
 
 }  // namespace dejamip::cli

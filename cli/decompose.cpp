@@ -12,12 +12,9 @@
 #include "reformulate/blocks/dantzig_wolfe.hpp"
 #include "reformulate/blocks/picture.hpp"
 #include "solve/decomposing/selector.hpp"
-#include "solve/validate.hpp"
 
 namespace dejamip::cli {
 namespace {
-
-namespace fs = std::filesystem;
 
 struct Arguments {
   std::string model;
@@ -25,20 +22,6 @@ struct Arguments {
   int candidate = 1;
   bool json = false;
 };
-
-void require_places(const Arguments& arguments) {
-  std::vector<fs::path> taken{arguments.model};
-  if (arguments.given) taken.emplace_back(*arguments.given);
-  for (const std::optional<std::string>& file : {arguments.output, arguments.picture}) {
-    if (!file) continue;
-    require_writable(*file, taken);
-    if (is_policy_file(*file)) throw InputError(fmt::format("cannot write to {}, which is a policy", *file));
-  }
-  if (arguments.output && arguments.picture &&
-      fs::weakly_canonical(fs::absolute(*arguments.output)) ==
-          fs::weakly_canonical(fs::absolute(*arguments.picture)))
-    throw InputError("the .dec file and the picture need different names");
-}
 
 std::vector<blocks::Candidate> candidates_of(const Model& model, const Arguments& arguments) {
   if (!arguments.given) return blocks::detect(model);
@@ -70,16 +53,9 @@ void print_table(const Json& candidates) {
 }
 
 int run(const Arguments& arguments) {
-  require_places(arguments);
-  std::vector<std::string> warnings;
-  const Model model = read_model(arguments.model, &warnings);
-  print_warnings(warnings);
-  validate(model);
-  if (!model.is_plain())
-    throw InputError(fmt::format(
-        "{} has quadratic terms, indicators, special ordered sets or semi-continuous columns, and only a "
-        "linear model without them can be decomposed",
-        arguments.model));
+  require_outputs({arguments.output, arguments.picture},
+                  {arguments.model, arguments.given.value_or(arguments.model)});
+  const Model model = read_linear_model(arguments.model, "decomposed");
   const std::vector<JudgedCandidate> ranked =
       Selector::standard().rank(model, candidates_of(model, arguments), infinity);
   Json candidates = Json::array();

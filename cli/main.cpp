@@ -22,9 +22,10 @@ constexpr Command commands[] = {
     {"train", "Learn a policy from a folder of past instances", declare_train},
     {"bench", "Time dejamip against default and tuned SCIP and HiGHS", declare_bench},
     {"worker", "", declare_worker},
-    {"check", "Check a solution file against its model", declare_check},
+    {"check", "Check a solution or a certificate against its model", declare_check},
     {"inspect", "Describe a model or a policy", declare_inspect},
     {"decompose", "Find the blocks of a model, and draw them", declare_decompose},
+    {"bound", "Prove a bound by optimised cuts, with a certificate", declare_bound},
 };
 
 int run(int argc, char** argv) {

@@ -5,9 +5,12 @@
 
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "files/files.hpp"
 #include "io/io.hpp"
+#include "reformulate/cuts/certificate.hpp"
+#include "solve/validate.hpp"
 
 namespace dejamip::cli {
 
@@ -46,6 +49,32 @@ void require_writable(const std::filesystem::path& file, std::span<const std::fi
   // A regular file is replaced by way of a new one in its folder.
   if (!is_stream(file))
     require_access(fs::weakly_canonical(fs::absolute(file), ignored).parent_path() / ".", W_OK | X_OK);
+}
+
+void require_outputs(const std::vector<std::optional<std::string>>& outputs,
+                     const std::vector<std::filesystem::path>& inputs) {
+  std::set<std::filesystem::path> taken;
+  for (const std::optional<std::string>& file : outputs) {
+    if (!file) continue;
+    require_writable(*file, inputs);
+    if (is_policy_file(*file) && !cuts::Certificate::is_one(*file))
+      throw InputError(fmt::format("cannot write to {}, which is a policy", *file));
+    if (!taken.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(*file))).second)
+      throw InputError(fmt::format("two outputs are both named {}", *file));
+  }
+}
+
+Model read_linear_model(const std::string& file, std::string_view treated) {
+  std::vector<std::string> warnings;
+  Model model = read_model(file, &warnings);
+  print_warnings(warnings);
+  validate(model);
+  if (!model.is_plain())
+    throw InputError(
+        fmt::format("{} has quadratic terms, indicators, special ordered sets or semi-continuous columns, "
+                    "and only a linear model without them can be {}",
+                    file, treated));
+  return model;
 }
 
 }  // namespace dejamip::cli

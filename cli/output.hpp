@@ -1,8 +1,12 @@
 #pragma once
 #include <filesystem>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
+
+#include "dejamip/model.hpp"
 
 namespace dejamip::cli {
 
@@ -20,5 +24,13 @@ void print_warnings(std::span<const std::string> warnings);
 /// Throws InputError unless `file` can be written, is not named like a model, and is none of `inputs`.
 /// For use before long work, so that its result is not lost. Changes nothing.
 void require_writable(const std::filesystem::path& file, std::span<const std::filesystem::path> inputs = {});
+
+/// The same for each of the `outputs` that is asked for. They must also differ, and none may be a policy.
+void require_outputs(const std::vector<std::optional<std::string>>& outputs,
+                     const std::vector<std::filesystem::path>& inputs);
+
+/// Reads and validates a model, and prints its warnings. Throws InputError unless it is plain, since only
+/// that can be `treated`.
+[[nodiscard]] Model read_linear_model(const std::string& file, std::string_view treated);
 
 }  // namespace dejamip::cli

@@ -41,9 +41,11 @@ void require_variants(const Learner& learner, std::span<const std::string> keep)
   for (const std::string_view name : keep)
     if (part_named(name) == learner.name() && name != learner.name() &&
         std::ranges::count(variants, name.substr(learner.name().size() + 1)) == 0)
-      throw InputError(fmt::format("--keep: there is no '{}'; write {} or {}.{}", name, learner.name(),
-                                   learner.name(),
-                                   fmt::join(variants, fmt::format(" or {}.", learner.name()))));
+      throw InputError(variants.empty()
+                           ? fmt::format("--keep: there is no '{}'; write {}", name, learner.name())
+                           : fmt::format("--keep: there is no '{}'; write {} or {}.{}", name, learner.name(),
+                                         learner.name(),
+                                         fmt::join(variants, fmt::format(" or {}.", learner.name()))));
 }
 
 std::vector<Learner*> choose(std::span<const std::unique_ptr<Learner>> all, const Arguments& arguments) {

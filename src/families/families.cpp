@@ -58,6 +58,8 @@ const std::vector<Recipe>& recipes() {
       {{"colouring", "graph colouring", "VERTICESxDENSITY", {40, 50}, {8, 50}}, independent<colouring>},
       {{"routing", "capacitated vehicle routing", "CUSTOMERSxVEHICLES", {12, 4}, {4, 2}},
        independent<routing>},
+      {{"matching", "maximum-weight matching on one graph", "NODESxEDGES", {16, 35}, {8, 12}},
+       independent<matching>},
   };
   return list;
 }

@@ -25,6 +25,7 @@ struct Progress {
 
 struct BlockAdvice;
 class BranchingRule;
+struct CutSelection;
 class HeuristicScheduler;
 
 /// Advice to an engine, by the columns of the user's model. None of it can change the answer.
@@ -35,6 +36,7 @@ struct Hooks {
   std::shared_ptr<HeuristicScheduler> heuristics;
   /// Each search tree gets a fork of it, and so does each restart. May be null.
   std::shared_ptr<const BranchingRule> branching;
+  std::shared_ptr<const CutSelection> cut_selection;  ///< May be null.
   /// Without it, branch-and-price looks for blocks itself. May be null.
   std::shared_ptr<const BlockAdvice> blocks;
   /// Called now and then, from one thread at a time.

@@ -1,4 +1,4 @@
-dejamip_module(solve USES engines nn policy)
+dejamip_module(solve USES cutting engines nn policy)
 
 # The default selector goes into the program as a list of its bytes.
 set(selector ${CMAKE_CURRENT_SOURCE_DIR}/decomposing/default_selector.policy)

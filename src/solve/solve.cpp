@@ -10,6 +10,7 @@
 #include "model/resident.hpp"
 #include "model/ticker.hpp"
 #include "solve/decomposing/hedged_search.hpp"
+#include "solve/learned_cuts.hpp"
 #include "solve/monitor.hpp"
 #include "solve/planning.hpp"
 #include "solve/primal/advice.hpp"
@@ -76,19 +77,23 @@ std::vector<double> follow_advice(const Task& task, WorkingModel& working, const
 
 Search search_as_planned(const Task& task, WorkingModel& working, const SourcedPlan& sourced, int pool) {
   const Plan& plan = sourced.plan;
+  const std::vector<cuts::Cut> learned = derive_learned_cuts(
+      task.model, plan.cutters, task.limits.deadline.within(task.limits.deadline.remaining() / 4));
   const Searcher ordinary = [&](const Task& part) {
     // Where advice has left a relaxation and a good solution, the engine need not start from the whole model.
     const Relaxation relaxation = working.relaxation(Deadline(0));
-    const std::optional<Model> fixed =
+    std::optional<Model> tighter =
         relaxation.known()
             ? fixed_by_reduced_costs(part.model, task.model, relaxation.duals, task.incumbents.objective())
             : std::nullopt;
-    const Task rest = with_model(part, fixed ? *fixed : part.model, part.incumbents);
+    if (!learned.empty()) tighter = with_cuts(tighter.value_or(part.model), learned);
+    const Task rest = with_model(part, tighter ? *tighter : part.model, part.incumbents);
     return fall_back(rest,
                      plan.engine == "auto" ? run_auto(rest) : run_chosen(find_engine(plan.engine), rest));
   };
   // Reduced-cost fixing would make equal blocks unequal.
   const Searcher engines = [&](const Task& part) {
+    if (!plan.decomposing) return search_with_trials(part, ordinary);
     if (*plan.decomposing == 0) return ordinary(part);
     if (plan.engine == decomposition_engine().name)
       return fall_back(part, run_on(decomposition_engine(), part));
@@ -99,8 +104,11 @@ Search search_as_planned(const Task& task, WorkingModel& working, const SourcedP
     const Metered metered(plan.primal.lazy.meter);
     static_cast<void>(working.relaxation(task.limits.deadline.within(task.limits.deadline.remaining() / 3)));
   }
-  return search_and_improve(task, working, plan.primal.improvement, expected,
-                            [&](const Task& whole) { return search_lazily(whole, working, engines, pool); });
+  Search search =
+      search_and_improve(task, working, plan.primal.improvement, expected,
+                         [&](const Task& whole) { return search_lazily(whole, working, engines, pool); });
+  search.outcome.counts["learned cuts"] = std::ssize(learned);
+  return search;
 }
 
 /// With an improving ray, a model is unbounded if it has any solution, and else infeasible. Leaves the search

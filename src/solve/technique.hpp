@@ -9,6 +9,16 @@
 
 namespace dejamip {
 
+namespace cuts {
+class Rounds;
+}
+
+/// Gives the multipliers of some cuts to `rounds`, which derives them from the model's own rows.
+struct Cutter {
+  std::function<void(cuts::Rounds& rounds)> advise;
+  std::shared_ptr<Meter> meter;
+};
+
 /// How a model will be solved. Parts of a policy fill it in.
 struct Plan {
   std::string engine = "auto";
@@ -18,6 +28,7 @@ struct Plan {
   /// The belief that branch-and-price on `hooks.blocks` beats the engine, which it then goes before. Zero
   /// says not to decompose; with no belief, the default selector is asked.
   std::optional<double> decomposing;
+  std::vector<Cutter> cutters;
   double seconds_left = infinity;  ///< Of the time limit.
   /// That of the part that is being applied. Its hooks may keep it, to book what they do during the solve.
   std::shared_ptr<Meter> meter = std::make_shared<Meter>();

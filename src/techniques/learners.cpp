@@ -1,6 +1,9 @@
 #include "techniques/learners.hpp"
 
 #include "techniques/branching/learner.hpp"
+#include "techniques/cut_layers/learner.hpp"
+#include "techniques/cut_selection/learner.hpp"
+#include "techniques/cuts/learner.hpp"
 #include "techniques/decomposition/learner.hpp"
 #include "techniques/diving/learner.hpp"
 #include "techniques/heuristics/learner.hpp"
@@ -39,6 +42,9 @@ std::vector<std::unique_ptr<Learner>> make_learners(Goal goal, const Conditions&
   learners.insert(goal == Goal::primal ? learners.begin() + 1 : learners.end(),
                   std::make_unique<LnsLearner>(readings));
   learners.push_back(std::make_unique<HeuristicsLearner>());
+  learners.push_back(std::make_unique<CutSelectionLearner>());
+  learners.push_back(std::make_unique<CutsLearner>(readings));
+  learners.push_back(std::make_unique<CutLayersLearner>(readings));
   return learners;
 }
 

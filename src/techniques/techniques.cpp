@@ -3,6 +3,9 @@
 #include <array>
 
 #include "techniques/branching/branching.hpp"
+#include "techniques/cut_layers/cut_layers.hpp"
+#include "techniques/cut_selection/cut_selection.hpp"
+#include "techniques/cuts/cuts.hpp"
 #include "techniques/decomposition/decomposition.hpp"
 #include "techniques/diving/diving.hpp"
 #include "techniques/heuristics/heuristics.hpp"
@@ -14,9 +17,10 @@
 namespace dejamip {
 
 std::span<const Technique> techniques() {
-  static constexpr std::array all{settings_technique,  lazy_rows_technique,    lns_technique,
-                                  memory_technique,    diving_technique,       heuristics_technique,
-                                  branching_technique, decomposition_technique};
+  static constexpr std::array all{settings_technique,   lazy_rows_technique,     lns_technique,
+                                  memory_technique,     diving_technique,        heuristics_technique,
+                                  branching_technique,  decomposition_technique, cuts_technique,
+                                  cut_layers_technique, cut_selection_technique};
   return all;
 }
 

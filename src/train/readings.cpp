@@ -6,6 +6,7 @@
 #include "files/files.hpp"
 #include "io/io.hpp"
 #include "policy/hash.hpp"
+#include "solve/minimisation.hpp"
 
 namespace dejamip {
 
@@ -46,6 +47,17 @@ const Reading* Readings::read(const Instance& example) {
       entry->second = Reading{*found, {data.begin(), data.end()}, matched_share(*found, *model)};
     }
   return entry->second ? &*entry->second : nullptr;
+}
+
+std::vector<Model> models_shaped_like(const Model& reference, Examples examples, std::size_t most) {
+  const std::string structure = Layout::of(reference).structure;
+  std::vector<Model> models;
+  std::vector<std::string> warnings;
+  for (const Instance* example : examples | std::views::reverse | std::views::take(2 * most))
+    if (const std::optional<Model> model = models.size() < most ? model_of(*example) : std::nullopt;
+        model && model->is_plain() && Layout::of(*model).structure == structure)
+      models.push_back(minimisation_of(*model, warnings));
+  return models;
 }
 
 }  // namespace dejamip

@@ -39,6 +39,11 @@ class Readings {
   std::map<std::filesystem::path, std::optional<Reading>> readings_;
 };
 
+/// The newest few examples whose columns, rows and nonzeros stand where those of `reference` do, as plain
+/// minimisations.
+[[nodiscard]] std::vector<Model> models_shaped_like(const Model& reference, Examples examples,
+                                                    std::size_t most);
+
 /// Nothing if the example's file has gone or changed since it was screened.
 [[nodiscard]] std::optional<Model> model_of(const Instance& example);
 

@@ -43,7 +43,7 @@ TEST(DefaultSelector, DecomposesPackingsUnaskedAndLeavesOtherModelsAlone) {
     Plan plan;
     Result notes;
     settle_decomposition(generate(family, {}, 5), {}, plan, notes);
-    EXPECT_EQ(plan.decomposing, 0) << family;
+    EXPECT_FALSE(plan.decomposing) << family;
   }
   EXPECT_FALSE(Selector::standard().has_hope_for(generate("netdesign", {}, 5)));
 }
@@ -114,6 +114,16 @@ TEST(Hedge, AWrongGuessIsOvertakenByTheOrdinarySolve) {
     EXPECT_GT(search.outcome.counts.at("pricing rounds"), 0);
     EXPECT_NEAR(found.objective(), optimum, 1e-5);
   }
+}
+
+TEST(Hedge, AWrongNoIsMendedByATrial) {
+  const Model model = generate("colouring", std::vector{35, 60}, 1);
+  Incumbents found(model);
+  const Search search =
+      search_with_trials({.model = model, .incumbents = found, .limits = {.work = 3}, .deterministic = true},
+                         [](const Task& task) { return run_on(native_engine(), task); });
+  EXPECT_EQ(search.outcome.stop, Stop::finished);
+  EXPECT_EQ(search.engine, &decomposition_engine());
 }
 
 TEST(Habit, SaysNeverOrFollowsItsRuleOrDeclines) {

@@ -98,7 +98,7 @@ bool Root::cut() {
   if (options.cut_rounds == 0) return true;
   const double start = worker_.operations, first = lp().objective();
   const Basis first_basis = lp().basis();
-  Separator separator(model_, options.cuts);
+  Separator separator(model_, options.cuts, worker_.goal.task.hooks.cut_selection.get());
   double separated = 0;
   // Cuts slow every later pivot, and must close the more of the gap the more they have enlarged the LP.
   const auto size = [&] { return (1.0 + lp_->problem.nonzeros) * (1 + lp().kernel_size()); };
@@ -123,6 +123,7 @@ bool Root::cut() {
     stalls = rise > 0.02 * scale + 1e-7 * lp_->problem.cost_unit ? 0 : stalls + 1;
     if (round >= 6 && fall_short(std::min(1.0, 0.1 * round))) break;
   }
+  if (open) separator.report_fates(lp().point());
   if (open && model_.row_count() > first_cut_) {
     if (fall_short(1)) {
       Model uncut = worker_.goal.stage.model;

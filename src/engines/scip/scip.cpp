@@ -5,6 +5,7 @@
 
 #include "engines/barrier.hpp"
 #include "engines/scip/branching.hpp"
+#include "engines/scip/cut_selector.hpp"
 #include "engines/scip/handover.hpp"
 #include "engines/scip/knobs.hpp"
 #include "engines/scip/schedule.hpp"
@@ -63,6 +64,7 @@ class Search {
   Outcome run() {
     if (task_.hooks.heuristics) include_schedule();  // First, so that it has no say over our own plugin.
     include_plugins();
+    if (task_.hooks.cut_selection) include_cut_selector();
     if (const auto best = task_.incumbents.best()) {
       SCIP_SOL* start = problem_.solution(best->x);
       SCIP_Bool stored = FALSE;
@@ -104,6 +106,22 @@ class Search {
     };
     check(SCIPincludeEventhdlrBasic(scip_, &schedule_events_, "schedule", "switches heuristics", on_event,
                                     reinterpret_cast<SCIP_EVENTHDLRDATA*>(this)));
+  }
+
+  /// Below the root, SCIP's own selector runs.
+  void include_cut_selector() {
+    cut_selector_.emplace(scip_, *task_.hooks.cut_selection);
+    const auto on_cuts = [](SCIP*, SCIP_CUTSEL* plugin, SCIP_ROW** cuts, int count, SCIP_ROW**, int,
+                            SCIP_Bool root, int most, int* selected, SCIP_RESULT* result) {
+      *result = SCIP_DIDNOTFIND;
+      return call(SCIPcutselGetData(plugin), [&](Search& search) {
+        if (!root) return;
+        *selected = search.cut_selector_->select(std::span(cuts, count), most);
+        *result = SCIP_SUCCESS;
+      });
+    };
+    check(SCIPincludeCutselBasic(scip_, nullptr, "advised", "follows advice", highest_priority, on_cuts,
+                                 reinterpret_cast<SCIP_CUTSELDATA*>(this)));
   }
 
   void include_plugins() {
@@ -153,6 +171,8 @@ class Search {
 
   void on_event(SCIP_EVENT* event) {
     if (branching_ && SCIPeventGetType(event) == SCIP_EVENTTYPE_NODEBRANCHED) branching_->on_branched();
+    if (cut_selector_ && SCIPeventGetType(event) == SCIP_EVENTTYPE_NODEBRANCHED)
+      cut_selector_->report_fates();
     if (SCIPeventGetType(event) & SCIP_EVENTTYPE_SOLFOUND) {
       offer(SCIPeventGetSol(event));
     } else if (SCIPgetStage(scip_) == SCIP_STAGE_SOLVING && !SCIPisInRestart(scip_)) {
@@ -244,6 +264,7 @@ class Search {
   ExceptionBarrier barrier_;
   std::optional<Schedule> schedule_;
   std::optional<Branching> branching_;
+  std::optional<CutSelector> cut_selector_;
   SCIP_EVENTHDLR *events_ = nullptr, *schedule_events_ = nullptr;
   double bound_ = -infinity, cutoff_ = infinity, taken_ = infinity;
   std::int64_t taken_count_ = 0;

@@ -38,12 +38,12 @@ void adopt_best(const Model& model, const Deadline& deadline, Plan& plan) {
   if (!ranked.empty()) adopt(std::move(ranked.front().decomposition), plan);
 }
 
-double ask_selector(const Model& model, const Deadline& deadline, Plan& plan) {
+std::optional<double> ask_selector(const Model& model, const Deadline& deadline, Plan& plan) {
   const Selector& selector = Selector::standard();
-  if (!selector.has_hope_for(model)) return 0;
+  if (!selector.has_hope_for(model)) return std::nullopt;
   std::vector<JudgedCandidate> ranked =
       selector.rank(model, quick_candidates(model, deadline), plan.seconds_left);
-  if (ranked.empty() || ranked.front().belief < Selector::threshold) return 0;
+  if (ranked.empty() || ranked.front().belief < Selector::threshold) return std::nullopt;
   adopt(std::move(ranked.front().decomposition), plan);
   return std::min(ranked.front().belief, 0.999);
 }
@@ -80,13 +80,13 @@ void settle_decomposition(const Model& model, const SolveOptions& options, Plan&
       plan.engine = "auto";
       plan.settings.clear();
     }
-  } else if (options.engine != "auto" || options.relax ||
+  } else if (options.engine != "auto" || options.relax || !model.is_plain() || model.integer_count() == 0 ||
              std::ranges::count(options.without, decomposition_part) > 0) {
     plan.decomposing = 0;
   } else if (!plan.decomposing) {
     plan.decomposing = plan.engine == "auto" ? ask_selector(model, options.deadline, plan) : 0;
   }
-  if (*plan.decomposing > 0) plan.primal.lazy = {};  // Blocks are given by row, and need all of theirs.
+  if (plan.decomposing > 0) plan.primal.lazy = {};  // Blocks are given by row, and need all of theirs.
 }
 
 }  // namespace dejamip

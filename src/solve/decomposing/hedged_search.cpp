@@ -4,6 +4,8 @@
 #include <thread>
 
 #include "engines/verdict.hpp"
+#include "hooks/blocks.hpp"
+#include "solve/decomposing/choice.hpp"
 #include "solve/leak_guard.hpp"
 
 namespace dejamip {
@@ -14,6 +16,7 @@ constexpr double head_start = 0.25;
 constexpr double growth = 4, least_share = 0.1;
 /// A challenger this far ahead, as a share of the gap, takes over for good.
 constexpr double decisive_lead = 0.1;
+constexpr double first_trial = 0.5, trial_share = 0.05, least_trial_score = 0.7;
 
 Task unset(Task task) {
   task.settings.clear();  // They are the ordinary engine's.
@@ -65,6 +68,34 @@ Search side_by_side(const Task& task, const Searcher& ordinary) {
 }
 
 }  // namespace
+
+Search search_with_trials(const Task& task, const Searcher& ordinary) {
+  std::atomic<bool> settled = false;
+  Search trial;
+  Task brief = unset(task), watched = task;
+  brief.hooks = {};
+  const Deadline clock;
+  double due = first_trial;
+  watched.limits.deadline = task.limits.deadline.or_when(settled);
+  watched.hooks.on_progress = [&](const Progress& now) {
+    if (task.hooks.on_progress) task.hooks.on_progress(now);
+    const double spent = task.deterministic ? now.work : clock.elapsed();
+    if (spent < due) return;
+    brief.limits.work = trial_share * spent;
+    if (!task.deterministic) brief.limits.deadline = task.limits.deadline.within(1.5 * brief.limits.work);
+    if (!brief.hooks.blocks)
+      if (std::vector<blocks::Candidate> found = quick_candidates(task.model, brief.limits.deadline);
+          !found.empty() && found.front().score >= least_trial_score)
+        brief.hooks.blocks = std::make_shared<BlockAdvice>(std::move(found.front().decomposition));
+    if (brief.hooks.blocks) trial = run_on(decomposition_engine(), brief);
+    settled = trial.conclusive();
+    due = brief.hooks.blocks && trial.outcome.stop == Stop::limit ? growth * spent : infinity;
+  };
+  Search search = ordinary(watched);
+  if (!settled || search.conclusive()) return search;
+  trial.outcome = judge(task, combine(search.outcome, trial.outcome));
+  return trial;
+}
 
 Search search_decomposed(const Task& task, double belief, const Searcher& ordinary) {
   Search search = belief >= 1 ? run_on(decomposition_engine(), unset(task))

@@ -8,4 +8,8 @@ namespace dejamip {
 /// gets none.
 [[nodiscard]] Search search_decomposed(const Task& task, double belief, const Searcher& ordinary);
 
+/// Runs `ordinary`, after the default selector has said no. If that takes long and the model has clean blocks
+/// after all, branch-and-price gets a twentieth of the time, in ever longer trials.
+[[nodiscard]] Search search_with_trials(const Task& task, const Searcher& ordinary);
+
 }  // namespace dejamip

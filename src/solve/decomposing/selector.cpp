@@ -36,8 +36,7 @@ void Selector::store(Part& part) const {
 }
 
 bool Selector::has_hope_for(const Model& model) const {
-  return model.is_plain() && model.integer_count() > 0 &&
-         screen.probability(blocks::describe_model(model)) >= least_hope;
+  return screen.probability(blocks::describe_model(model)) >= least_hope;
 }
 
 std::vector<JudgedCandidate> Selector::rank(const Model& model, std::vector<blocks::Candidate> candidates,

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "train/logistic.hpp"
+
 namespace dejamip::heuristics {
 namespace {
 
@@ -42,11 +44,11 @@ void learn_weights(std::span<const Note> notes, Schedule& schedule) {
   for (const Note& note : notes)
     for (const Record& record : note.records)
       if (note.extra_runs && !record.at_root)
-        runs[record.heuristic].push_back({record.features, record.success(), record.runs});
+        runs[record.heuristic].push_back(
+            {{record.features.begin(), record.features.end()}, record.success(), record.runs});
   for (const auto& [name, labelled] : runs) {
     Rule& rule = schedule.rules[name];
-    rule.weights =
-        fit_logistic(labelled, rule.weights, rule.weights == Weights{} ? 0 : rule.in_tree.successes);
+    fit_logistic(labelled, rule.weights, rule.weights == Weights{} ? 0 : rule.in_tree.successes);
   }
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "policy/policy.hpp"
-#include "techniques/heuristics/logistic.hpp"
+#include "techniques/heuristics/features.hpp"
 
 namespace dejamip::heuristics {
 

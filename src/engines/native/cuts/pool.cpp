@@ -8,14 +8,13 @@ namespace {
 constexpr double least_violation = 1e-5;
 constexpr double least_efficacy = 1e-5;
 constexpr int greatest_age = 5;
-constexpr double greatest_cosine = 0.8;
 
 /// The cuts chosen in one round, normalised and listed by column, so that a sparse cut meets few of them.
 class Chosen {
  public:
   Chosen(int columns, int limit) : last_(columns, -1) { cosines_.grow_to(limit); }
 
-  [[nodiscard]] bool has_parallel(const Cut& cut, double norm, double& operations) {
+  [[nodiscard]] bool has_parallel(const Cut& cut, double norm, double greatest_cosine, double& operations) {
     cosines_.clear();
     for (const auto& [j, value] : cut.entries)
       for (int k = last_[j]; k >= 0; k = nodes_[k].previous, ++operations)
@@ -92,9 +91,26 @@ bool Pool::store(const Cut& cut) {
   return true;
 }
 
+CutTraits Pool::traits(const Cut& cut) const {
+  CutSums sums;
+  for (const auto& [j, value] : cut.entries) {
+    const Variable& column = point_[j];
+    sums.add(value, point_.model->cost[j], column.integer, column.value - column.lower > tolerance,
+             column.upper - column.value > tolerance);
+  }
+  return traits_of(sums, violation(cut), cost_norm_);
+}
+
+void Pool::report_fates(std::span<const double> x) const {
+  for (const auto& [cut, traits] : selected_)
+    selection_->on_fate(traits, dot(cut.entries, x) > cut.upper - 1e-6);
+}
+
 double Pool::score(const Stored& stored) const {
   const double excess = violation(stored.cut);
   if (excess < least_violation || excess < least_efficacy * stored.norm) return 0;
+  if (selection_ != nullptr && selection_->has_order())
+    return std::max(0.0, selection_->score(traits(stored.cut)));
   // A column that rests on the bound that favours the cut cannot move to repair it.
   double movable = 1e-12;
   for (const auto& [j, value] : stored.cut.entries) {
@@ -106,6 +122,9 @@ double Pool::score(const Stored& stored) const {
 }
 
 std::vector<Cut> Pool::select(int limit) {
+  const std::vector<double>& cost = point_.model->cost;
+  if (selection_ != nullptr)
+    cost_norm_ = std::sqrt(std::inner_product(cost.begin(), cost.end(), cost.begin(), 0.0));
   std::vector<Entry> ranking;
   for (int k = 0; k < cuts_.size(); ++k) {
     ++cuts_[k].age;
@@ -122,9 +141,14 @@ std::vector<Cut> Pool::select(int limit) {
   for (const Entry& ranked : ranking) {
     if (result.size() == limit || chosen.nonzeros() > most_nonzeros) break;
     Stored& stored = cuts_[ranked.index];
-    if (chosen.has_parallel(stored.cut, stored.norm, point_.operations)) continue;
+    if (chosen.has_parallel(
+            stored.cut, stored.norm,
+            selection_ != nullptr ? selection_->greatest_cosine : CutSelection{}.greatest_cosine,
+            point_.operations))
+      continue;
     chosen.add(stored.cut, stored.norm);
     stored.age = -greatest_age;  // It may leave the LP and be wanted again.
+    if (selection_ != nullptr && selection_->on_fate) selected_.emplace_back(stored.cut, traits(stored.cut));
     result.push_back(stored.cut);
     std::ranges::sort(result.back().entries, {}, &Entry::index);
   }

@@ -23,8 +23,9 @@ struct Backoff {
 }  // namespace
 
 struct Separator::State {
-  State(const Model& model, const CutOptions& options)
+  State(const Model& model, const CutOptions& options, const CutSelection* selection)
       : options(options),
+        selection(selection),
         model_rows(model.row_count()),
         mixed(model.integer_count() < model.column_count()),
         allowance(120'000 + 4.0 * static_cast<double>(model.rows.nonzeros())),
@@ -41,6 +42,7 @@ struct Separator::State {
   }
 
   CutOptions options;
+  const CutSelection* selection;
   int model_rows;
   bool mixed;
   double allowance;  ///< Operations for one search in one round.
@@ -48,15 +50,17 @@ struct Separator::State {
   cuts::Implications implications;
   cuts::Network network;
   cuts::Point point;
-  cuts::Pool pool{point};
+  cuts::Pool pool{point, selection};
   cuts::Aggregation aggregation{point, pool};
   std::minstd_rand random;
   std::array<Backoff, kinds> backoff;
 };
 
-Separator::Separator(const Model& model, const CutOptions& options)
-    : state_(std::make_unique<State>(model, options)) {}
+Separator::Separator(const Model& model, const CutOptions& options, const CutSelection* selection)
+    : state_(std::make_unique<State>(model, options, selection)) {}
 Separator::~Separator() = default;
+
+void Separator::report_fates(std::span<const double> x) const { state_->pool.report_fates(x); }
 
 double Separator::operations() const { return state_->point.operations + state_->implications.operations(); }
 
@@ -89,7 +93,8 @@ std::vector<Cut> Separator::separate(const Relaxation& relaxation) {
   run(tableau, options.gomory, [&] { search_tableau(search, relaxation.tableau_multipliers); });
   run(zero_half, options.zero_half, [&] { search_zero_half(search); });
   run(cliques, options.clique, [&] { search_cliques(search, state.implications); });
-  return state.pool.select(options.per_round);
+  if (state.selection != nullptr) Metered(state.selection->meter).count();
+  return state.pool.select(state.selection != nullptr ? state.selection->per_round : options.per_round);
 }
 
 }  // namespace dejamip::native

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "dejamip/model.hpp"
+#include "hooks/cut_selection.hpp"
 
 namespace dejamip::native {
 
@@ -35,12 +35,14 @@ struct CutOptions {
 class Separator {
  public:
   /// `model` is a plain minimisation. Its rows and columns must come first in every later relaxation.
-  Separator(const Model& model, const CutOptions& options);
+  Separator(const Model& model, const CutOptions& options, const CutSelection* selection = nullptr);
   ~Separator();
 
   /// One round, of bounded work. A cut may have a single entry, which tightens a bound.
   /// The same calls give the same cuts.
   [[nodiscard]] std::vector<Cut> separate(const Relaxation& relaxation);
+  /// Tells the selection, if it asks, which of the cuts so far bind at `x`.
+  void report_fates(std::span<const double> x) const;
   /// Entries touched so far.
   [[nodiscard]] double operations() const;
 

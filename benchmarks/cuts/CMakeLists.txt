@@ -1,0 +1,2 @@
+add_executable(layers_benchmark EXCLUDE_FROM_ALL layers_benchmark.cpp)
+target_link_libraries(layers_benchmark PRIVATE dejamip_families dejamip_solve)

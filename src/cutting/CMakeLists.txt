@@ -1,0 +1,1 @@
+dejamip_module(cutting USES engines reformulate LIBRARIES Eigen3::Eigen)
