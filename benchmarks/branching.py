@@ -1,12 +1,12 @@
 """What the `branching` part adds to a policy: the time to a proof, and the gap on hard instances."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import geometric_mean
 
-from gasse import generated, share_of_branching
+from gasse import generated, share_of_parts
 from programs import GAP, Program, Run, mean_time, require_same_optimum, run, trained
 from trained import WORK, train
 
@@ -41,7 +41,9 @@ MOMENTS = (3, 10, 20, HARD_LIMIT)
 LOG_LINE = re.compile(r"^[ *] *([\d.]+)s +\d+ +(\S+) +(\S+) +\S+$", re.MULTILINE)
 
 
-def compare(label: str, without: Path, whole: Path, tests: Path) -> None:
+def compare(
+    label: str, without: Path, whole: Path, tests: Path, parts: Sequence[str] = ("branching",)
+) -> None:
     files = sorted(tests.iterdir())
     before, after = ([run(trained(policy), file, LIMIT) for file in files] for policy in (without, whole))
     for file, *pair in zip(files, before, after, strict=True):
@@ -52,7 +54,7 @@ def compare(label: str, without: Path, whole: Path, tests: Path) -> None:
     print(
         f"  {label}: {old:.3f} s without, {new:.3f} s with, {old / new:.2f}x;"
         f" {solved} of {len(files)} solved; worst time ratio {worst:.2f};"
-        f" {share_of_branching(after):.1%} in the part",
+        f" {share_of_parts(after, parts):.1%} in the part",
         flush=True,
     )
 
@@ -121,7 +123,7 @@ def gaps_on_hard_instances(names: Iterable[str], budget: float, untrained: bool)
         ratios.append(sum(peer[-1]) / sum(ours[-1]))
         print(f"  {name}, dejamip:", *(f"{sum(gaps) / len(gaps):.2%}" for gaps in ours), f"at {MOMENTS} s")
         print(
-            f"  {ratios[-1]:.2f}x smaller at the limit; {share_of_branching(runs):.1%} in the part",
+            f"  {ratios[-1]:.2f}x smaller at the limit; {share_of_parts(runs):.1%} in the part",
             flush=True,
         )
     if ratios:

@@ -97,6 +97,12 @@ def published_optima(data: Path, limit: float = 5) -> None:
             )
             results.append((instance, run(ALWAYS, written(instance, build(raw)), limit), row))
         report_optima(name, results)
+        left = [(each, row) for each, result, row in results if result.status == "time_limit"]
+        if name == "lotsizing":
+            report_optima(
+                "  by auto",
+                [(each, run(LEARNED, WORK / "structured" / f"{each}.lp", limit), row) for each, row in left],
+            )
 
 
 def every_candidate(file: Path, limit: float) -> list[Run]:

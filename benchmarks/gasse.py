@@ -1,6 +1,6 @@
 """The table of Gasse et al. 2019: branching rules in SCIP, with no cuts below the root and no restarts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
@@ -38,9 +38,10 @@ def shifted_mean(values: Iterable[float]) -> float:
     return geometric_mean(value + 1 for value in values) - 1
 
 
-def share_of_branching(runs: list[Run]) -> float:
+def share_of_parts(runs: list[Run], parts: Sequence[str] = ("branching",)) -> float:
     """The time of features and inference, over that of the whole processes."""
-    return sum(each.part_seconds.get("branching", 0) for each in runs) / sum(each.seconds for each in runs)
+    spent = sum(each.part_seconds.get(part, 0) for each in runs for part in parts)
+    return spent / sum(each.seconds for each in runs)
 
 
 def compare(programs: Mapping[str, Program], files: list[Path], limit: float) -> dict[str, float]:
@@ -56,7 +57,7 @@ def compare(programs: Mapping[str, Program], files: list[Path], limit: float) ->
         solved = sum(row[rule].solved_within(limit) for row in rows)
         counted = finished and all(row[rule].solved_within(limit) for row in finished)
         nodes = f"{shifted_mean(row[rule].nodes for row in finished):7.0f}" if counted else "      -"
-        share = share_of_branching([row[rule] for row in rows])
+        share = share_of_parts([row[rule] for row in rows])
         print(
             f"    {rule:12} {mean:6.2f} s  {solved} solved {nodes} nodes  {share:5.1%} in the part",
             flush=True,

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import branching
+import cutting
 import daily
 import decomposition
 import gasse
@@ -50,6 +51,7 @@ def main() -> None:
             options.untrained,
         ),
         "experts": partial(run_benchmark, "expert_benchmark"),
+        "cut-layers": partial(run_benchmark, "layers_benchmark"),
         "detection": decomposition.detection_time,
     }
     with_data: dict[str, Callable[[Path], None]] = {
@@ -67,6 +69,8 @@ def main() -> None:
         "gcg": lambda data: decomposition.against_gcg(data, options.untrained),
         "optima": decomposition.published_optima,
         "selector": decomposition.selector_table,
+        "bounds": partial(cutting.bounds, min(30, options.budget)),
+        "cuts": partial(cutting.against_a_policy_without, options.only or cutting.FAMILIES, options.budget),
         "like": partial(daily.lookalikes, options.only or daily.LIKE_GOALS, options.budget),
         "from": partial(daily.update, (options.only or ["rhs_s2"])[0], options.budget),
     }

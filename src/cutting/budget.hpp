@@ -4,15 +4,6 @@
 #include "model/deadline.hpp"
 
 namespace dejamip::cuts {
-inline double tune_(const char* name, double value) {
-  const char* given = std::getenv(name);
-  return given ? std::atof(given) : value;
-}
-#define tune(name, value)                       \
-  [] {                                          \
-    static const double v = tune_(name, value); \
-    return v;                                   \
-  }()
 
 /// An allowance of time, and of counted operations at about a nanosecond each. A search that only the latter
 /// limits repeats exactly.

@@ -6,6 +6,13 @@
 namespace dejamip::cuts {
 namespace {
 
+/// Bases that are tried before the layer is cut back, and worse layers in a row before the best is taken up
+/// again.
+constexpr int growth_rounds = 4, patience = 2;
+constexpr std::size_t most_candidates = 50;
+/// Of the candidates, those that take a small multiple of their tableau row.
+constexpr double multiplied_share = 0.2;
+
 struct Member {
   Multipliers multipliers;
   Cut cut;
@@ -34,13 +41,13 @@ class Exchange {
         best = places_;
         best_bound = std::max(best_bound, lp_.objective());
         misses = 0;
-      } else if (++misses > tune("MISS", 2)) {
+      } else if (++misses > patience) {
         places_ = best;
         misses = 0;
         if (!solve()) break;
       }
       if (fractional_columns(priced_, lp_).empty()) break;
-      for (int round = 0; round < tune("GROW", 4) && grow(); ++round) continue;
+      for (int round = 0; round < growth_rounds && grow(); ++round) continue;
       shrink();
     }
     layer.clear();
@@ -79,38 +86,42 @@ class Exchange {
     return solved_ = lp_.solve(model, budget_.deadline()) == WarmLp::End::optimal;
   }
 
-  /// Adds the deepest few cuts of one more basis. False if there was none.
-  bool grow() {
-    if (!solved_) return false;
-    const std::vector<double>& x = lp_.solution().x;
-    const double spread = std::pow(tune("SMIN", 0.01), uniform()) * tune("SMAX", 1);
+  /// At the exact duals, the LP's solution would lie inside a face of optima. The noise picks one of its
+  /// vertices, or one nearby.
+  bool solve_priced() {
+    const double spread = std::pow(0.01, uniform());
+    const auto noise = [&] { return spread * (2 * uniform() - 1); };
     priced_.cost = deriver_.model().cost;
     for (std::size_t k = 0; k < places_.size(); ++k)
-      if (const double dual = lp_.solution().duals[row_at(k)] * (1 + spread * (2 * uniform() - 1)); dual > 0)
+      if (const double dual = lp_.solution().duals[row_at(k)] * (1 + noise()); dual > 0 && places_[k])
         for (const auto& [j, value] : places_[k]->cut.entries) priced_.cost[j] -= dual * value;
     double typical = 0;
     for (const double cost : priced_.cost) typical += std::abs(cost) / priced_.column_count();
     for (int j = 0; j < priced_.column_count(); ++j)
       if (priced_.upper[j] - priced_.lower[j] < infinity)
-        priced_.cost[j] +=
-            tune("CN", 0.001) * spread * (std::abs(priced_.cost[j]) + 1e-3 * typical) * (2 * uniform() - 1);
-    if (priced_lp_.solve(priced_, budget_.deadline()) != WarmLp::End::optimal) return false;
+        priced_.cost[j] += 1e-3 * (std::abs(priced_.cost[j]) + 1e-3 * typical) * noise();
+    return priced_lp_.solve(priced_, budget_.deadline()) == WarmLp::End::optimal;
+  }
 
+  /// Adds the deepest few cuts of one more basis. False if there was none.
+  bool grow() {
+    if (!solved_ || !solve_priced()) return false;
+    const std::vector<double>& x = lp_.solution().x;
     std::vector<int> columns = fractional_columns(priced_, priced_lp_);
     for (std::size_t k = 1; k < columns.size(); ++k) std::swap(columns[k], columns[random_() % (k + 1)]);
-    columns.resize(std::min<std::size_t>(columns.size(), tune("CAND", 50)));
+    columns.resize(std::min<std::size_t>(columns.size(), most_candidates));
     std::vector<std::pair<double, std::shared_ptr<const Member>>> found;
     for (const int j : columns) {
       Multipliers multipliers = gomory_multipliers(priced_, priced_lp_, j);
-      if (tune("NEAR", 1)) multipliers.from_upper = nearer_to_upper(priced_, x);
-      if (uniform() < tune("MULT", 0.2)) {
+      multipliers.from_upper = nearer_to_upper(priced_, x);
+      if (uniform() < multiplied_share) {
         const double factor = 2 + random_() % 3;
         for (Entry& weight : multipliers.weights) weight.value *= factor;
       }
       auto next = member(std::move(multipliers));
       const double violation = next->cut.violation(x);
       if (violation > 1e-4 && next->cut.entries.size() <= longest_)
-        found.emplace_back(violation / std::pow(next->norm, tune("NP", 1)), std::move(next));
+        found.emplace_back(violation / next->norm, std::move(next));
     }
     std::ranges::stable_sort(found, std::greater{}, [](const auto& each) { return each.first; });
     found.erase(std::ranges::unique(
@@ -127,9 +138,7 @@ class Exchange {
     std::vector<std::pair<double, std::size_t>> holds;
     for (std::size_t k = 0; k < places_.size() && solved_; ++k)
       if (places_[k])
-        holds.emplace_back((lp_.solution().duals[row_at(k)] + 1e-12 * uniform()) *
-                               std::pow(places_[k]->norm, tune("HP", 0)) * (1 + tune("HN", 0.5) * uniform()),
-                           k);
+        holds.emplace_back((lp_.solution().duals[row_at(k)] + 1e-12 * uniform()) * (1 + uniform() / 2), k);
     std::ranges::sort(holds);
     for (std::size_t k = 0; k + count_ < holds.size(); ++k) places_[holds[k].second] = nullptr;
   }

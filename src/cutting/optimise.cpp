@@ -11,7 +11,11 @@
 namespace dejamip::cuts {
 namespace {
 
-constexpr double noise = 1e-4;
+constexpr double noise = 1e-4, reached = 1e-5;
+/// The rate falls geometrically from the first to the last.
+constexpr double first_rate = 2e-3, last_rate = 6e-5;
+/// As from reaches(), for the cuts of earlier layers.
+constexpr double reach_of_cuts = 0.2;
 
 struct Example {
   Example(const Model& model, const Deadline& deadline)
@@ -21,8 +25,8 @@ struct Example {
   Network network;
   Rounds rounds;  ///< For the start.
   WarmLp lp;
-  std::vector<double> x, duals, average;
-  double bound = -infinity;
+  std::vector<double> x;     ///< Of the last LP that had an optimum.
+  double bound = -infinity;  ///< With the present cuts, if it is known.
 };
 
 /// How far each weight may sensibly move: the inverse of how much its row varies as one column does.
@@ -63,17 +67,17 @@ class Optimiser {
     std::vector<DenseLayer> best = layers_;
     Optimised result;
     double best_bound = -infinity;
-    const double start = options_.deadline.elapsed(), seconds = options_.deadline.remaining();
+    const Budget budget(options_.deadline,
+                        options_.operations * (options_.random_start ? 1 : 1 - options_.exchanging));
     for (std::int64_t step = 0; cuts_ > 0;) {
-      const double progress = std::max({1.0 * step / options_.steps, operations() / options_.operations,
-                                        (options_.deadline.elapsed() - start) / seconds});
-      if (progress >= 1 || options_.deadline.expired()) break;
+      const double progress = std::max(1.0 * step / options_.steps, budget.used(operations()));
+      if (progress >= 1) break;
       const std::vector<DenseLayer> before = layers_;
       double sum = 0;
       for (Example& example : examples_) {
         evaluate(example);
         sum += example.bound;
-        descend(example, tune("RATE", 1e-3) * std::pow(tune("END", 0.03), progress));
+        descend(example, first_rate * std::pow(last_rate / first_rate, progress));
         ++step;
       }
       result.trace.push_back(sum / examples_.size());
@@ -81,9 +85,10 @@ class Optimiser {
         best_bound = sum;
         best = before;
       }
-      if (examples_.size() == 1 && fractional_columns(examples_[0].base.model(), examples_[0].lp).empty() &&
-          sum == best_bound && tune("STOP", 1))
-        break;
+      const auto is_whole = [](const Example& each) {
+        return each.bound > -infinity && fractional_columns(each.base.model(), each.lp).empty();
+      };
+      if (std::ranges::all_of(examples_, is_whole)) break;
     }
     for (const DenseLayer& layer : best) result.layers.push_back(examples_.front().network.to_sparse(layer));
     return result;
@@ -155,8 +160,7 @@ class Optimiser {
 
   void add_layer() {
     std::vector<Multipliers> layer = options_.random_start ? std::vector<Multipliers>{} : pooled_cuts();
-    while (options_.longest == infinity && layer.size() < options_.cuts)
-      layer.push_back(random_multipliers());
+    while (!is_sparse() && layer.size() < options_.cuts) layer.push_back(random_multipliers());
     if (layer.empty()) return;
     layers_.push_back(examples_.front().network.to_dense(layer, cuts_));
     adams_.emplace_back(layers_.back().weights.size() + layer.size());
@@ -169,64 +173,59 @@ class Optimiser {
     example.network.clear();
     for (const DenseLayer& layer : layers_) example.network.forward(layer);
     Model model = example.base.model();
-    const int rows = model.row_count();
-    slacks_.clear();
+    bool reaches_optimum = false;
     for (int k = 0; k < cuts_; ++k) {
       const Cut cut = example.network.cut(k);
       model.add_row(cut.lower, cut.entries, infinity);
+      reaches_optimum |= cut.violation(example.x) > -reached;
     }
     example.bound = -infinity;
-    if (example.lp.solve(model, options_.deadline) != WarmLp::End::optimal) return;
+    if (!reaches_optimum || example.lp.solve(model, options_.deadline) != WarmLp::End::optimal) return;
     example.x = example.lp.solution().x;
-    example.duals.assign(example.lp.solution().duals.begin() + rows, example.lp.solution().duals.end());
-    for (int k = 0; k < cuts_; ++k)
-      slacks_.push_back(dot(model.rows[rows + k], example.x) - model.row_lower[rows + k]);
     example.bound = example.lp.objective();
   }
 
+  /// One step on the cuts' mean slack near that optimum.
   void descend(Example& example, double rate) {
-    if (example.bound == -infinity) return;
     const Model& model = example.base.model();
     std::vector<double> point = example.x;
     std::normal_distribution<double> normal(0, noise);
     for (int j = 0; j < point.size(); ++j)
       point[j] = std::clamp(point[j] + normal(random_), model.lower[j], model.upper[j]);
-    double total = 1e-12;
-    for (const double dual : example.duals) total += dual;
-    for (int k = 0; k < cuts_; ++k) {
-      const double weight = tune("MEAN", 1) + tune("DUAL", 0) * cuts_ * example.duals[k] / total;
-      example.network.pull(k, point, weight, -weight);
-    }
-    const bool sparse = options_.longest < infinity;
-    for (int l = static_cast<int>(layers_.size()); l-- > 0;) {
-      const LayerGradient gradient = example.network.backward(l, sparse);
-      DenseLayer& layer = layers_[l];
-      Adam& adam = adams_[l];
-      adam.tick();
-      for (std::size_t at = 0; at < layer.weights.size(); ++at) {
-        double &weight = layer.weights[at], slope = gradient.weights[at];
-        const std::size_t input = at / layer.width;
-        if (weight == 0 && sparse) continue;
-        const bool kinked = gradient.kinks[at] > 1e-3 * std::abs(slope) && tune("OWL", 1);
-        if (weight == 0 && slope > 0 && tune("OWL", 1)) slope = std::max(0.0, slope - gradient.kinks[at]);
-        const double moved =
-            weight + rate * (input < reach_.size() ? reach_[input] : tune("CR", 0.2)) * adam.step(at, slope);
-        const bool stops = kinked && moved * weight < 0;
-        weight = stops ? 0 : moved;
-        if (stops) adam.halt(at);
-      }
-      for (int k = 0; k < layer.width; ++k)
-        if (double& v = layer.fractions[k]; v > 0)
-          v = std::clamp(v + rate * v * (1 - v) * adam.step(layer.weights.size() + k, gradient.fractions[k]),
-                         least_fraction, most_fraction);
-    }
+    for (int k = 0; k < cuts_; ++k) example.network.pull(k, point, 1, -1);
+    for (int l = static_cast<int>(layers_.size()); l-- > 0;)
+      step(layers_[l], adams_[l], example.network.backward(l, is_sparse()), rate);
   }
+
+  /// The weight of a slack row costs the cut depth on either side of zero. So it stops there, and leaves only
+  /// downhill.
+  void step(DenseLayer& layer, Adam& adam, const LayerGradient& gradient, double rate) {
+    adam.tick();
+    for (std::size_t at = 0; at < layer.weights.size(); ++at) {
+      double &weight = layer.weights[at], slope = gradient.weights[at];
+      if (weight == 0 && is_sparse()) continue;
+      const bool kinked = gradient.kinks[at] > 1e-3 * std::abs(slope);
+      if (weight == 0 && slope > 0) slope = std::max(0.0, slope - gradient.kinks[at]);
+      const std::size_t input = at / layer.width;
+      const double moved =
+          weight + rate * (input < reach_.size() ? reach_[input] : reach_of_cuts) * adam.step(at, slope);
+      const bool stops = kinked && moved * weight < 0;
+      weight = stops ? 0 : moved;
+      if (stops) adam.halt(at);
+    }
+    for (int k = 0; k < layer.width; ++k)
+      if (double& v = layer.fractions[k]; v > 0)
+        v = std::clamp(v + rate * v * (1 - v) * adam.step(layer.weights.size() + k, gradient.fractions[k]),
+                       least_fraction, most_fraction);
+  }
+
+  [[nodiscard]] bool is_sparse() const { return options_.longest < infinity; }
 
   const Optimisation& options_;
   Budget whole_{options_.deadline, options_.operations};
   std::mt19937 random_;
   std::deque<Example> examples_;
-  std::vector<double> reach_, slacks_;
+  std::vector<double> reach_;
   std::vector<DenseLayer> layers_;
   std::vector<Adam> adams_;
   int cuts_ = 0;

@@ -69,7 +69,7 @@ std::string closing_summary(const Training& training, const TrainOptions& option
   std::string text = fmt::format("Trained on {} instances in {}, with {} solves.\n", training.instances,
                                  clock_time(training.seconds), training.solves);
   for (const auto& [part, kind, detail] : training.fates)
-    text += fmt::format("  {:<12}{:<11}{}\n", part, to_string(kind), detail);
+    text += fmt::format("  {:<15}{:<11}{}\n", part, to_string(kind), detail);
   if (confirmed(training))
     return text +
            fmt::format("Speed-up:       {}\nWorst slowdown: {}\n", speed_up(*training.confirmation, options),

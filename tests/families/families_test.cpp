@@ -59,7 +59,8 @@ TEST(Families, ASeedGivesTheSameInstanceOnEveryPlatform) {
       {"placement", 9983292407230465339U},   {"verification", 16356077418480709929U},
       {"binpacking", 9918162563537134726U},  {"cutting", 13761545056891234957U},
       {"assignment", 4962546685091785325U},  {"pmedian", 10195996559467504442U},
-      {"colouring", 16914840962605094786U},  {"routing", 16127281360259214584U}};
+      {"colouring", 16914840962605094786U},  {"matching", 3509894141386697428U},
+      {"routing", 16127281360259214584U}};
   for (const Family& family : families()) {
     EXPECT_EQ(fingerprint(generate(family.name, {}, 1U)), expected.at(family.name)) << family.name;
     EXPECT_NE(fingerprint(generate(family.name, {}, 2U)), expected.at(family.name)) << family.name;

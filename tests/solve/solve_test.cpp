@@ -241,9 +241,11 @@ TEST(Policy, DeclinesOnAnotherFamily) {
 
 TEST(Family, AdmitsLargerInstancesOfItsOwnKindAndNoOtherKind) {
   // These have the same kinds of row in like shares, which is all that a summary sees.
-  const auto assigns_to_knapsacks = [](const Family& family) {
-    return std::ranges::count(std::array{"binpacking", "assignment", "pmedian", "placement"}, family.name) >
-           0;
+  const auto kind = [](const Family& family) -> std::string_view {
+    if (family.name == "matching") return "auctions";
+    return std::ranges::count(std::array{"binpacking", "pmedian", "placement"}, family.name) > 0
+               ? "assignment"
+               : family.name;
   };
   for (const Family& trained : families()) {
     const std::vector summaries{summarize(dejamip::generate(trained.name, {}, 0)),
@@ -254,8 +256,7 @@ TEST(Family, AdmitsLargerInstancesOfItsOwnKindAndNoOtherKind) {
     EXPECT_EQ(family_mismatch(family, dejamip::generate(trained.name, larger, 2)), std::nullopt)
         << trained.name;
     for (const Family& other : families()) {
-      if (other.name != trained.name && assigns_to_knapsacks(other) && assigns_to_knapsacks(trained))
-        continue;
+      if (other.name != trained.name && kind(other) == kind(trained)) continue;
       EXPECT_EQ(family_mismatch(family, dejamip::generate(other.name, {}, 3)).has_value(),
                 other.name != trained.name)
           << trained.name << " on " << other.name;

@@ -171,7 +171,7 @@ class Search {
 
   void on_event(SCIP_EVENT* event) {
     if (branching_ && SCIPeventGetType(event) == SCIP_EVENTTYPE_NODEBRANCHED) branching_->on_branched();
-    if (cut_selector_ && SCIPeventGetType(event) == SCIP_EVENTTYPE_NODEBRANCHED)
+    if (cut_selector_ && (SCIPeventGetType(event) & SCIP_EVENTTYPE_NODESOLVED) != 0)
       cut_selector_->report_fates();
     if (SCIPeventGetType(event) & SCIP_EVENTTYPE_SOLFOUND) {
       offer(SCIPeventGetSol(event));

@@ -1,0 +1,1 @@
+dejamip_test(autograd USES reformulate LIBRARIES torch)

@@ -1,0 +1,1 @@
+dejamip_test(cuts USES techniques families)
