@@ -18,6 +18,7 @@ dependencies:
   - zlib=1.3
   - xxhash=0.8
   - eigen=5.0
+  - libboost-headers=1.91  # Spirit, for CSV
   - metis=5.1  # The release that SCIP's own dependencies are built against
   - libxgboost=3.4=cpu*
   - libtorch=2.8=cpu_generic*  # For dejamip-fit alone

@@ -11,7 +11,9 @@ import daily
 import decomposition
 import gasse
 import network
+import prediction
 import primal
+import quadratic
 import trained
 import untrained
 from programs import run_benchmark
@@ -53,6 +55,8 @@ def main() -> None:
         "experts": partial(run_benchmark, "expert_benchmark"),
         "cut-layers": partial(run_benchmark, "layers_benchmark"),
         "detection": decomposition.detection_time,
+        "regret": prediction.against_pyepo,
+        "estimates": partial(prediction.estimates, options.only or prediction.ESTIMATED, options.budget),
     }
     with_data: dict[str, Callable[[Path], None]] = {
         "obj_s1": lambda data: trained.obj_s1(data, options.budget, options.untrained),
@@ -71,6 +75,8 @@ def main() -> None:
         "selector": decomposition.selector_table,
         "bounds": partial(cutting.bounds, min(30, options.budget)),
         "cuts": partial(cutting.against_a_policy_without, options.only or cutting.FAMILIES, options.budget),
+        "formulations": partial(quadratic.formulation_table, options.only or quadratic.SETS, options.budget),
+        "quadratic-optima": quadratic.published_optima,
         "like": partial(daily.lookalikes, options.only or daily.LIKE_GOALS, options.budget),
         "from": partial(daily.update, (options.only or ["rhs_s2"])[0], options.budget),
     }

@@ -21,12 +21,17 @@ int check_certificate(const Arguments& arguments) {
   const Model model = read_linear_model(arguments.model, "bounded by a certificate");
   const auto certificate = cuts::Certificate::load(*arguments.certificate);
   std::vector<std::string> warnings;
+  int excused = 0;
   const double proven =
-      cuts::proven_bound(minimisation_of(model, warnings), certificate.layers, certificate.duals);
+      cuts::proven_bound(minimisation_of(model, warnings), certificate.layers, certificate.duals, &excused);
   const UserObjective to_user(model);
   // Another machine's arithmetic may differ in the last digits.
   if (proven >= certificate.bound - 1e-9 * (1 + std::abs(certificate.bound))) {
     fmt::print("valid: no solution is {} {:.12g}\n", model.maximize ? "above" : "below", to_user(proven));
+    if (excused > 0)
+      fmt::print(
+          "On {} columns that lack a bound, this takes a reduced cost within 1e-9 of their cost for zero.\n",
+          excused);
     return exit_success;
   }
   fmt::print("invalid: it claims the bound {:.12g}, but on this model it proves {}\n",

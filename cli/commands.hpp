@@ -22,5 +22,6 @@ Action declare_check(CLI::App& command);
 Action declare_inspect(CLI::App& command);
 Action declare_decompose(CLI::App& command);
 Action declare_bound(CLI::App& command);
+Action declare_predict(CLI::App& command);
 
 }  // namespace dejamip::cli

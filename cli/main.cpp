@@ -26,6 +26,7 @@ constexpr Command commands[] = {
     {"inspect", "Describe a model or a policy", declare_inspect},
     {"decompose", "Find the blocks of a model, and draw them", declare_decompose},
     {"bound", "Prove a bound by optimised cuts, with a certificate", declare_bound},
+    {"predict", "Decide before the costs are known, from a table of features", declare_predict},
 };
 
 int run(int argc, char** argv) {

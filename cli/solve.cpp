@@ -11,7 +11,9 @@
 #include "io/io.hpp"
 #include "options.hpp"
 #include "output.hpp"
+#include "predict/outcome.hpp"
 #include "process.hpp"
+#include "solve/validate.hpp"
 #include "techniques/self_training.hpp"
 #include "techniques/techniques.hpp"
 
@@ -22,10 +24,10 @@ namespace fs = std::filesystem;
 
 struct Arguments {
   std::string model;
-  std::optional<std::string> policy, solution, blocks;
+  std::optional<std::string> policy, solution, blocks, formulation;
   std::vector<std::string> starts, settings;
   double time_limit = infinity;
-  bool json = false, quiet = false, self_train = false;
+  bool json = false, quiet = false, self_train = false, estimate = false;
   SolveOptions options;
 };
 
@@ -85,16 +87,38 @@ void print_summary(const Model& model, const Result& result) {
     fmt::print("{:<10} {:.12g}\n", fmt::format("pool {}", k + 1), model.objective(result.solutions[k]));
 }
 
+void print_estimate(const predict::Estimate& estimate, bool as_json) {
+  print_warnings(estimate.warnings);
+  Json json{{"status", "estimate"}, {"warnings", estimate.warnings}};
+  if (!as_json) fmt::print("status     estimate: nothing was solved, and nothing is proven\n");
+  for (const auto& [name, range] :
+       {std::pair{"objective", estimate.objective}, {"seconds", estimate.seconds}}) {
+    json["estimate"][name] =
+        range ? Json{{"value", range->value}, {"low", range->low}, {"high", range->high}} : Json();
+    const int digits = std::string_view(name) == "seconds" ? 2 : 7;
+    if (!as_json && range)
+      fmt::print("{0:10} about {2:.{1}g} (90% interval: {3:.{1}g} to {4:.{1}g})\n", name, digits,
+                 range->value, range->low, range->high);
+  }
+  if (as_json) print_json(json);
+}
+
 int run(const Arguments& arguments) {
   SolveOptions options = arguments.options;
   options.deadline = process_deadline(arguments.time_limit);
   if (arguments.blocks && options.engine == "auto") options.engine = decomposition_engine().name;
+  if (arguments.formulation) options.formulation = quadratic::formulation_named(*arguments.formulation);
   options.settings = parse_settings(arguments.settings, options.engine);
   if (arguments.solution) require_place_for_solution(*arguments.solution, arguments);
   const Policy policy = arguments.policy ? Policy::load(*arguments.policy) : Policy{};
   std::vector<std::string> reading_warnings;
   const Model model = read_model(arguments.model, &reading_warnings);
   print_warnings(reading_warnings);
+  if (arguments.estimate) {
+    validate(model);
+    print_estimate(predict::estimate(model, policy), arguments.json);
+    return exit_success;
+  }
   if (arguments.blocks) options.decomposition = read_decomposition(model, *arguments.blocks);
   for (const std::string& start : arguments.starts) options.starts.push_back(read_solution(model, start));
   if (!arguments.quiet) {
@@ -148,6 +172,10 @@ Action declare_solve(CLI::App& command) {
   add_engine(command, options.engine, arguments->settings, "Overrule the policy's or the automatic choice");
   command.add_option("--dec", arguments->blocks, "Use branch-and-price on the blocks in this .dec file")
       ->type_name("FILE");
+  command.add_option("--formulation", arguments->formulation, "How to write a quadratic objective")
+      ->check(CLI::IsMember(
+          std::vector<std::string>(quadratic::formulation_names.begin(), quadratic::formulation_names.end())))
+      ->type_name("NAME");
   add_list(command, "--without", options.without, "Parts of the policy to leave unused");
   command.add_option("--start", arguments->starts, "Start from this solution, repaired if need be")
       ->allow_extra_args(false)
@@ -160,6 +188,10 @@ Action declare_solve(CLI::App& command) {
   command.add_flag("--self-train", arguments->self_train,
                    "Learn from smaller models made from this one, then solve it");
   command.add_flag("--relax", options.relax, "Solve the continuous relaxation");
+  command
+      .add_flag("--estimate", arguments->estimate, "Only estimate the optimum and the time, from the policy")
+      ->needs("--policy")
+      ->excludes("--solution", "--relax", "--self-train");
   return [arguments] { return run(*arguments); };
 }
 

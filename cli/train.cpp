@@ -10,6 +10,7 @@
 #include "options.hpp"
 #include "output.hpp"
 #include "policy/hash.hpp"
+#include "predict/outcome.hpp"
 #include "process.hpp"
 #include "solve/family.hpp"
 #include "techniques/learners.hpp"
@@ -100,6 +101,7 @@ TrainOptions checked_options(const Arguments& arguments) {
   TrainOptions options = arguments.options;
   options.interrupt = process_deadline(infinity);
   options.log = log_progress;
+  options.survey = true;
   options.conditions.settings = parse_settings(arguments.settings, options.conditions.engine);
   options.goal = arguments.goal == "primal" ? Goal::primal : Goal::proof;
   if (arguments.from) go_on_from(arguments, options);
@@ -124,8 +126,31 @@ void add_fixed_settings(const Conditions& conditions, Policy& policy) {
   policy.parts.push_back(fixed.to_part());
 }
 
+/// The estimates say nothing on how to solve, so they take no part in the races.
+std::optional<Part> take_estimate(Policy& policy) {
+  const auto part = std::ranges::find(policy.parts, estimate_part, &Part::name);
+  if (part == policy.parts.end()) return std::nullopt;
+  Part taken = std::move(*part);
+  policy.parts.erase(part);
+  return taken;
+}
+
+/// The older one stays if it rests on over twice as many instances.
+void add_estimate(std::span<const Instance> instances, std::optional<Part> older, double budget,
+                  Training& training) {
+  std::vector<predict::Observation> seen(instances.size());
+  for (std::size_t k = 0; k < instances.size(); ++k)
+    seen[k] = {instances[k].file, instances[k].settled ? instances[k].solution : std::vector<double>{},
+               training.solve_seconds[k]};
+  std::optional<Part> part = predict::fit_estimate(seen, Deadline(0.01 * budget));
+  if (!part || (older && predict::examples_behind(*older) > 2 * predict::examples_behind(*part)))
+    part = std::move(older);
+  if (part) training.policy.parts.push_back(*std::move(part));
+}
+
 int run(const Arguments& arguments) {
   TrainOptions options = checked_options(arguments);
+  std::optional<Part> older_estimate = options.from ? take_estimate(*options.from) : std::nullopt;
   const auto all = make_learners(options.goal, options.conditions);
   const std::vector<Learner*> learners = choose(all, arguments);
   std::vector<fs::path> files = list_model_files(arguments.inputs);
@@ -163,8 +188,10 @@ int run(const Arguments& arguments) {
   }
   add_fixed_settings(options.conditions, training.policy);
   training.policy.measured = measurements(training, options);
+  const std::string summary = closing_summary(training, options);
+  add_estimate(instances, std::move(older_estimate), options.budget, training);
   training.policy.save(arguments.output);
-  fmt::print("{}Wrote {}\n", closing_summary(training, options), arguments.output);
+  fmt::print("{}Wrote {}\n", summary, arguments.output);
   return exit_success;
 }
 

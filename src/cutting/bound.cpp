@@ -5,6 +5,8 @@ namespace {
 
 /// Of the time, kept for solving and checking the result.
 constexpr double closing_share = 0.03;
+/// The best cuts are still worth this much after the limit or an interrupt.
+constexpr double grace_seconds = 0.3;
 
 /// Cuts can empty the LP of a model that has no solution, and there is then no dual to give.
 Certificate certify(const Model& model, Rounds& rounds) {
@@ -26,7 +28,7 @@ Bounds find_bounds(const Model& model, const Optimisation& options, bool continu
   };
   bounds.lp = bounds.gomory = consider(classical);
   for (int layer = 0; layer < options.layers && classical.is_solved(); ++layer) {
-    classical.add(gomory_layer(classical.deriver(), classical.lp(), options.cuts));
+    classical.add(gomory_layer(classical.deriver(), classical.lp(), options.cuts, options.deadline));
     bounds.gomory = consider(classical);
   }
   if (!continuous) return bounds;
@@ -36,7 +38,7 @@ Bounds find_bounds(const Model& model, const Optimisation& options, bool continu
                                              2 * options.deadline.elapsed());
   Optimised optimised = optimise({&model, 1}, shorter);
   bounds.trace = std::move(optimised.trace);
-  Rounds last(model, {});
+  Rounds last(model, Deadline(options.deadline.remaining() + grace_seconds));
   for (std::vector<Multipliers>& layer : optimised.layers) last.add(std::move(layer));
   if (!last.layers().empty()) consider(last);
   return bounds;

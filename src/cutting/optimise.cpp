@@ -4,8 +4,8 @@
 #include <deque>
 #include <random>
 
-#include "cutting/adam.hpp"
 #include "cutting/exchange.hpp"
+#include "model/adam.hpp"
 #include "reformulate/cuts/network.hpp"
 
 namespace dejamip::cuts {
@@ -125,7 +125,7 @@ class Optimiser {
       if (!example.rounds.is_solved()) continue;
       const Deriver& deriver = example.rounds.deriver();
       std::vector<Multipliers> own =
-          gomory_layer(deriver, example.rounds.lp(), options_.cuts, options_.longest);
+          gomory_layer(deriver, example.rounds.lp(), options_.cuts, options_.deadline, options_.longest);
       for (const Pooled& each : pool) own.push_back(each.multipliers);
       if (examples_.size() > 1) own = binding(deriver, std::move(own));
       if (share > 0)

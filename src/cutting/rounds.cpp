@@ -46,13 +46,15 @@ Multipliers gomory_multipliers(const Model& model, const WarmLp& lp, int column)
   return multipliers;
 }
 
-std::vector<Multipliers> gomory_layer(const Deriver& deriver, const WarmLp& lp, int count, double longest) {
+std::vector<Multipliers> gomory_layer(const Deriver& deriver, const WarmLp& lp, int count,
+                                      const Deadline& deadline, double longest) {
   struct Found {
     double efficacy;
     Multipliers multipliers;
   };
   std::vector<Found> found;
   for (const int j : fractional_columns(deriver.model(), lp)) {
+    if (deadline.expired()) break;
     Multipliers multipliers = gomory_multipliers(deriver.model(), lp, j);
     const Cut cut = deriver.derive(multipliers);
     if (const double efficacy = cut.efficacy(lp.solution().x);

@@ -43,6 +43,6 @@ class Rounds {
 /// Those of up to `count` columns whose cuts are the most efficacious, and have at most `longest` entries.
 /// The LP is optimal on the deriver's model.
 [[nodiscard]] std::vector<Multipliers> gomory_layer(const Deriver& deriver, const WarmLp& lp, int count,
-                                                    double longest = infinity);
+                                                    const Deadline& deadline = {}, double longest = infinity);
 
 }  // namespace dejamip::cuts

@@ -60,6 +60,13 @@ const std::vector<Recipe>& recipes() {
        independent<routing>},
       {{"matching", "maximum-weight matching on one graph", "NODESxEDGES", {16, 35}, {8, 12}},
        independent<matching>},
+      {{"qknapsack", "quadratic knapsack", "ITEMSxDENSITY", {50, 50}, {10, 50}},
+       independent<quadratic_knapsack>},
+      {{"maxcut", "maximum cut", "NODESxDENSITY", {40, 30}, {10, 50}}, independent<max_cut>},
+      {{"portfolio", "cardinality-constrained portfolio", "ASSETSxHELDxPERCENT", {30, 8, 50}, {6, 2, 50}},
+       independent<portfolio>},
+      {{"qap", "quadratic assignment", "FACILITIESxDENSITY", {8, 50}, {3, 50}},
+       independent<quadratic_assignment>},
   };
   return list;
 }
@@ -84,6 +91,8 @@ Model generate(std::string_view family, std::span<const int> size, unsigned seed
             fmt::format("give {} as positive numbers, such as {}", recipe->family.size_syntax,
                         fmt::join(default_size, "x")));
     Model model = recipe->make(size, seed, number);
+    std::ranges::sort(model.quadratic_cost, {},
+                      [](const QuadraticTerm& term) { return std::pair(term.first, term.second); });
     model.name = fmt::format("{}_{}_{}_{}", family, fmt::join(size, "x"), seed, number);
     return model;
   } catch (const InputError& error) {

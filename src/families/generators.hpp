@@ -31,6 +31,11 @@ Model p_median(Size size, Random& random);
 Model colouring(Size size, Random& random);
 Model routing(Size size, Random& random);
 Model matching(Size size, Random& random);
+Model quadratic_knapsack(Size size, Random& random);
+Model max_cut(Size size, Random& random);
+Model portfolio(Size size, Random& random);
+Model quadratic_assignment(Size size, Random& random);
+
 /// Plan `number` of a series, each a step later than the last. Each seed's series starts 52 weeks later.
 Model rostering(Size size, unsigned seed, unsigned number);
 

@@ -46,6 +46,7 @@ void LpScanner::next_line() {
     const std::size_t comment = line.find('\\');
     if (comment != npos && section_ == LpSection::none) read_comment(trim(line.substr(comment + 1)));
     rest_ = trim(line.substr(0, comment));
+    if (section_ == LpSection::none && rest_.starts_with('#')) rest_ = {};  // NEOS's header.
   }
   if (rest_.empty()) return;
   indent_ = rest_.data() - line.data();

@@ -1,5 +1,8 @@
 #include "solve/learned_cuts.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "cutting/rounds.hpp"
 
 namespace dejamip {
@@ -22,7 +25,14 @@ std::vector<cuts::Cut> derive_learned_cuts(const Model& model, std::span<const C
 }
 
 Model with_cuts(Model model, std::span<const cuts::Cut> cuts) {
-  for (const cuts::Cut& cut : cuts) model.add_row(cut.lower, cut.entries, infinity);
+  for (cuts::Cut cut : cuts) {
+    // SCIP and HiGHS drop entries of up to 1e-9. With the largest near 1, none is that small.
+    const int shift = -std::ilogb(std::abs(
+        std::ranges::max(cut.entries, {}, [](const Entry& entry) { return std::abs(entry.value); }).value));
+    for (Entry& entry : cut.entries) entry.value = std::ldexp(entry.value, shift);
+    if (const double lower = std::ldexp(cut.lower, shift); std::abs(lower) < 1e15)
+      model.add_row(lower, cut.entries, infinity);
+  }
   return model;
 }
 

@@ -9,7 +9,7 @@ namespace dejamip {
 [[nodiscard]] std::vector<cuts::Cut> derive_learned_cuts(const Model& model, std::span<const Cutter> cutters,
                                                          const Deadline& deadline);
 
-/// `model` has the same columns, and the cuts become its last rows.
+/// `model` has the same columns, and the cuts, none of them empty, become its last rows.
 [[nodiscard]] Model with_cuts(Model model, std::span<const cuts::Cut> cuts);
 
 }  // namespace dejamip

@@ -7,6 +7,7 @@
 
 #include "solve/decomposing/choice.hpp"
 #include "solve/family.hpp"
+#include "solve/quadratic/selector.hpp"
 
 namespace dejamip {
 namespace {
@@ -79,7 +80,7 @@ SourcedPlan make_plan(const Model& model, const SolveOptions& options, const Pol
 
   SourcedPlan sourced{.plan = {.seconds_left = options.deadline.remaining(), .recording = options.recording}};
   for (const Part& part : policy.parts) {
-    if (std::ranges::count(options.without, part.name) > 0) continue;
+    if (part.name == estimate_part || std::ranges::count(options.without, part.name) > 0) continue;
     const auto technique = std::ranges::find(techniques, part.name, &Technique::name);
     if (technique == techniques.end()) {
       result.warnings.push_back(
@@ -96,6 +97,7 @@ SourcedPlan make_plan(const Model& model, const SolveOptions& options, const Pol
   }
   overrule(sourced.plan, options, result);
   settle_decomposition(model, options, sourced.plan, result);
+  settle_formulation(model, options, sourced.plan);
   return sourced;
 }
 

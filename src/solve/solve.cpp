@@ -17,6 +17,7 @@
 #include "solve/primal/cost_fixing.hpp"
 #include "solve/primal/improving_search.hpp"
 #include "solve/primal/lazy_search.hpp"
+#include "solve/quadratic/reformulated_search.hpp"
 #include "solve/repair.hpp"
 #include "solve/search.hpp"
 #include "solve/validate.hpp"
@@ -75,6 +76,10 @@ std::vector<double> follow_advice(const Task& task, WorkingModel& working, const
   return expected;
 }
 
+Search on_engines(const Task& task, const Plan& plan) {
+  return fall_back(task, plan.engine == "auto" ? run_auto(task) : run_chosen(find_engine(plan.engine), task));
+}
+
 Search search_as_planned(const Task& task, WorkingModel& working, const SourcedPlan& sourced, int pool) {
   const Plan& plan = sourced.plan;
   const std::vector<cuts::Cut> learned = derive_learned_cuts(
@@ -88,11 +93,13 @@ Search search_as_planned(const Task& task, WorkingModel& working, const SourcedP
             : std::nullopt;
     if (!learned.empty()) tighter = with_cuts(tighter.value_or(part.model), learned);
     const Task rest = with_model(part, tighter ? *tighter : part.model, part.incumbents);
-    return fall_back(rest,
-                     plan.engine == "auto" ? run_auto(rest) : run_chosen(find_engine(plan.engine), rest));
+    return on_engines(rest, plan);
   };
   // Reduced-cost fixing would make equal blocks unequal.
   const Searcher engines = [&](const Task& part) {
+    if (plan.formulation != quadratic::Formulation::given && !part.model.quadratic_cost.empty())
+      return search_reformulated(part, *plan.formulation,
+                                 [&](const Task& linear) { return on_engines(linear, plan); });
     if (!plan.decomposing) return search_with_trials(part, ordinary);
     if (*plan.decomposing == 0) return ordinary(part);
     if (plan.engine == decomposition_engine().name)

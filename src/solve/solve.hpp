@@ -19,7 +19,8 @@ struct SolveOptions {
   std::string engine = "auto";
   Settings settings;                 ///< Of the engine named above; they overrule the policy's.
   std::vector<std::string> without;  ///< Parts of the policy to leave unused, or their PART.network.
-  std::optional<Decomposition> decomposition;  ///< Asks for branch-and-price on these blocks.
+  std::optional<Decomposition> decomposition;         ///< Asks for branch-and-price on these blocks.
+  std::optional<quadratic::Formulation> formulation;  ///< Overrules the policy's and the automatic choice.
   std::vector<std::vector<double>> starts;
   int pool = 1;  ///< How many solutions to return.
   bool relax = false;

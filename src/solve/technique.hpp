@@ -6,6 +6,7 @@
 #include "engines/engine.hpp"
 #include "hooks/primal.hpp"
 #include "policy/policy.hpp"
+#include "reformulate/quadratic/formulation.hpp"
 
 namespace dejamip {
 
@@ -29,6 +30,8 @@ struct Plan {
   /// says not to decompose; with no belief, the default selector is asked.
   std::optional<double> decomposing;
   std::vector<Cutter> cutters;
+  /// Of a quadratic objective. With none, the default selector is asked.
+  std::optional<quadratic::Formulation> formulation;
   double seconds_left = infinity;  ///< Of the time limit.
   /// That of the part that is being applied. Its hooks may keep it, to book what they do during the solve.
   std::shared_ptr<Meter> meter = std::make_shared<Meter>();
@@ -38,6 +41,9 @@ struct Plan {
   /// How the model differs from what the part that is being applied has seen, if the user should be warned.
   std::string drift;
 };
+
+/// The part that predicts outcomes. It gives no advice, so a solve passes over it.
+inline constexpr std::string_view estimate_part = "estimate";
 
 /// Users name a part's network as PART.network, and its tensors are those whose names begin with "network.".
 inline constexpr std::string_view network_suffix = ".network";

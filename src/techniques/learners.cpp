@@ -8,6 +8,7 @@
 #include "techniques/diving/learner.hpp"
 #include "techniques/heuristics/learner.hpp"
 #include "techniques/lazy_rows/learner.hpp"
+#include "techniques/linearization/learner.hpp"
 #include "techniques/lns/learner.hpp"
 #include "techniques/memory/learner.hpp"
 #include "techniques/settings/learner.hpp"
@@ -33,6 +34,7 @@ std::vector<std::unique_ptr<Learner>> make_learners(Goal goal, const Conditions&
   std::vector<std::unique_ptr<Learner>> learners;
   const auto readings = std::make_shared<Readings>();
   learners.push_back(std::make_unique<LazyRowsLearner>(readings));
+  learners.push_back(std::make_unique<LinearizationLearner>(readings));
   learners.push_back(std::make_unique<DecompositionLearner>(readings));
   learners.push_back(std::make_unique<MemoryLearner>(readings));
   learners.push_back(std::make_unique<DivingLearner>(readings));

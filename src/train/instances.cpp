@@ -11,6 +11,7 @@
 #include "io/io.hpp"
 #include "policy/hash.hpp"
 #include "solve/family.hpp"
+#include "solve/quadratic/selector.hpp"
 #include "solve/validate.hpp"
 #include "train/pool.hpp"
 
@@ -126,7 +127,7 @@ Screened screen(std::span<const fs::path> files, const Log& log,
       if (!fresh)
         throw InputError(fmt::format("{} holds the same model as {}", file->string(), first->second));
       for (const Engine* engine : engines())
-        if (!engine->supports(model)) instance.unfit_engines.emplace_back(engine->name);
+        if (!can_take(*engine, model)) instance.unfit_engines.emplace_back(engine->name);
       read_label(model, instance, log);
       size += model.column_count() + model.row_count();
       summaries.push_back(summarize(model));

@@ -36,6 +36,16 @@ struct Candidate {
   return {"as before", [part](Examples) { return part; }};
 }
 
+/// What a learner has found out about those of the examples that it has looked at.
+template <class Finding>
+[[nodiscard]] std::vector<const Finding*> known_of(const std::map<const Instance*, Finding>& findings,
+                                                   Examples examples) {
+  std::vector<const Finding*> known;
+  for (const Instance* example : examples)
+    if (const auto found = findings.find(example); found != findings.end()) known.push_back(&found->second);
+  return known;
+}
+
 /// What the trainer knows so far.
 struct Evidence {
   Examples examples;                ///< All that are not held back, oldest first.

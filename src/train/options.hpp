@@ -21,6 +21,8 @@ struct TrainOptions {
       keep;  ///< Parts that go into the policy whether or not they win; see `part_named`.
   /// If not, no instance is held back, and a candidate that is ahead after the last instance wins.
   bool confirm = true;
+  /// Time that is left over goes to timing the policy on the instances that it has not met.
+  bool survey = false;
   /// The policy to go on from, if any. It is the one to beat, and each of its parts learns the new instances.
   std::optional<Policy> from;
   Deadline interrupt;  ///< Is stopped once the user asks for that.

@@ -13,7 +13,7 @@ namespace {
 
 // Shares of the budget.
 constexpr double probing_share = 0.25, least_turn_share = 0.08, dropping_share = 0.06;
-constexpr double most_confirming_share = 0.3, closing_share = 0.02;
+constexpr double most_confirming_share = 0.3, closing_share = 0.02, survey_share = 0.1;
 /// Of what is left, for the first solves of the instances that an older policy has not seen.
 constexpr double updating_share = 0.4;
 /// Each round of turns leaves time for the next, as if for one more learner of this weight.
@@ -24,7 +24,10 @@ class Trainer {
  public:
   Trainer(std::vector<Instance>& instances, std::span<Learner* const> learners, Executor& executor,
           const TrainOptions& options)
-      : lab_(instances, executor, options), learners_(learners), options_(options) {
+      : lab_(instances, executor, options),
+        learners_(learners),
+        options_(options),
+        instance_count_(instances.size()) {
     for (Learner* learner : learners) races_.emplace_back(lab_, *learner);
     // Refitting may have to read the held-back instances, as the screening before now did.
     end_ = options.budget * (1 - closing_share) - lab_.now() * lab_.split().confirm.size() / instances.size();
@@ -52,6 +55,7 @@ class Trainer {
         best_.parts.insert(baseline_.parts.begin(), baseline_.parts.end());
       }
     }
+    if (options_.survey) training.solve_seconds = survey();
     training.policy = lab_.final_policy(best_);
     for (const Race& race : races_) training.fates.push_back(fate(race, finalist));
     training.solves = lab_.solves();
@@ -109,6 +113,23 @@ class Trainer {
     lab_.say("Nothing is left to try");
   }
 
+  std::vector<std::optional<double>> survey() {
+    const double until =
+        std::min(end_ - 3 * best_.study_seconds(), lab_.now() + survey_share * options_.budget);
+    for (int i = instance_count_ - 1; i >= 0 && lab_.now() < until; --i) {
+      if (!lab_.usable(i) || lab_.find(best_, i, lab_.horizon()) != nullptr) continue;
+      if (lab_.has_room() || lab_.wait(until)) lab_.start(best_, i, lab_.horizon());
+    }
+    while (lab_.wait(until)) continue;
+    lab_.cancel_all();
+    std::vector<std::optional<double>> seconds(instance_count_);
+    for (int i = 0; i < instance_count_; ++i)
+      if (const Run* run = lab_.find(best_, i, lab_.horizon());
+          run != nullptr && lab_.usable(i) && options_.goal == Goal::proof)
+        seconds[i] = lab_.score(*run, i);
+    return seconds;
+  }
+
   void require_usable_instances() const {
     if (options_.confirm && std::ranges::none_of(lab_.split().select, [&](int i) { return lab_.usable(i); }))
       throw InputError(
@@ -144,6 +165,7 @@ class Trainer {
   Lab lab_;
   std::span<Learner* const> learners_;
   const TrainOptions& options_;
+  int instance_count_;
   std::vector<Race> races_;
   double end_;
   Contender baseline_, best_;

@@ -20,6 +20,8 @@ struct Training {
   Policy policy;  ///< Its parts only. It has none if nothing won.
   std::vector<Fate> fates;
   std::optional<Confirmation> confirmation;  ///< Nothing if there was no finalist.
+  /// For each instance, the policy's time if it ran there, fitted without that instance.
+  std::vector<std::optional<double>> solve_seconds;
   int instances = 0, solves = 0;
   double seconds = 0;
 };

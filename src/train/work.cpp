@@ -23,6 +23,7 @@ void set_up_peer(const Model& model, const Policy& policy, std::span<const Techn
   }
   options.engine = plan.engine;
   options.settings = plan.settings;
+  options.formulation = quadratic::Formulation::given;
   for (std::vector<double>& start : plan.primal.starts) {
     round_integers(model, start);
     if (!worst_violation(model, start).acceptable()) {

@@ -206,5 +206,14 @@ TEST_F(Training, WorkersDieWithTheirParent) {
   close(ends[0]);
 }
 
+TEST_F(Training, FitsASelectorOfFormulationsForAQuadraticFamily) {
+  generate("qknapsack", "6x60", 14, "history");
+  const Exit exit = run({"train", "history", "-o", "p.policy", "--budget", "60", "--only", "linearization",
+                         "--keep", "linearization.selector"});
+  EXPECT_THAT(exit.out, HasSubstr("chosen for each instance")) << exit.err;
+  EXPECT_THAT(run({"solve", "history/qknapsack_0001.mps", "--policy", "p.policy"}).out,
+              HasSubstr("linearization: 1 call"));
+}
+
 }  // namespace
 }  // namespace dejamip

@@ -207,6 +207,16 @@ TEST_F(Certificates, ProveTheirBoundAndNothingOnceTamperedWith) {
               ::testing::HasSubstr("altered"));
 }
 
+TEST_F(Certificates, NeitherOverflowNorALargePenaltyExcusesAWrongSign) {
+  const Model free =
+      lp("Minimize\n x\nSubject To\n 2 x - 2 y >= 0\n 2 x - 2 y <= 0\n x + y >= 1\nBounds\n x free\n y "
+         "free\nEnd\n");
+  EXPECT_EQ(proven_bound(free, {}, std::array{1e308, -1e308, 1000.0}), -infinity);
+  EXPECT_NEAR(proven_bound(free, {}, std::array{0.25, 0.0, 0.5}), 0.5, 1e-9);
+  const Model penalised = lp("Minimize\n 1e10 p - x\nSubject To\n x - z <= 5\n z - 0.5 x <= 0\nEnd\n");
+  EXPECT_EQ(proven_bound(penalised, {}, std::array{0.0, 0.0}), -infinity);
+}
+
 // From `bound fixtures/knapsack.mps --cuts 4 --layers 2`.
 TEST(Fixtures, TheCertificateOfVersionOneStillHolds) {
   std::vector<std::string> warnings;

@@ -42,6 +42,13 @@ TEST(CutParts, RandomWeightsKeepEveryOptimumInEveryEngine) {
   for (const auto& [way, cuts] : used) EXPECT_GT(cuts, 0) << way;
 }
 
+TEST(Cuts, NoEntryIsSoSmallThatAnEngineWouldDropIt) {
+  const Model model =
+      with_cuts(testing::knapsack(1, 2, 1), std::vector<cuts::Cut>{{{{0, 4e-10}, {1, 4e-4}}, 2e-4}});
+  EXPECT_GT(model.rows[1][0].value, 1e-7);
+  EXPECT_EQ(model.row_lower[1] / model.rows[1][1].value, 0.5);
+}
+
 TEST(Cuts, WeightsFromSomeInstancesCloseTheGapOfOthersEvenWithRowsInAnotherOrder) {
   std::vector<Model> history(4);
   std::vector<std::string> warnings;

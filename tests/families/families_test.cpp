@@ -46,6 +46,8 @@ std::uint64_t fingerprint(const Model& model) {
     std::ranges::for_each(*values, add);
   for (int i = 0; i < model.row_count(); ++i)
     for (const auto& [column, value] : model.rows[i]) add(value + 1024.0 * column);
+  for (const auto& [first, second, value] : model.quadratic_cost)
+    add(value + 1024.0 * first + 4096.0 * second);
   return hash;
 }
 
@@ -60,7 +62,9 @@ TEST(Families, ASeedGivesTheSameInstanceOnEveryPlatform) {
       {"binpacking", 9918162563537134726U},  {"cutting", 13761545056891234957U},
       {"assignment", 4962546685091785325U},  {"pmedian", 10195996559467504442U},
       {"colouring", 16914840962605094786U},  {"matching", 3509894141386697428U},
-      {"routing", 16127281360259214584U}};
+      {"routing", 16127281360259214584U},    {"qknapsack", 13360461486215931207U},
+      {"maxcut", 9651062269470730448U},      {"portfolio", 8550066916137545191U},
+      {"qap", 15570440014271721304U}};
   for (const Family& family : families()) {
     EXPECT_EQ(fingerprint(generate(family.name, {}, 1U)), expected.at(family.name)) << family.name;
     EXPECT_NE(fingerprint(generate(family.name, {}, 2U)), expected.at(family.name)) << family.name;

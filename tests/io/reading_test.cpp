@@ -314,6 +314,10 @@ TEST_F(Lp, NamesMayLookLikeKeywordsOrNumbers) {
   EXPECT_TRUE(model.is_integer(0) && model.is_integer(1) && model.upper[1] == infinity);
 }
 
+TEST_F(Lp, AHeaderOfHashLinesIsSkipped) {
+  EXPECT_EQ(lp("#Client: none\n#Date: today\nMinimize\n 2 x\nEnd\n").cost, Numbers{2});
+}
+
 TEST_F(Lp, FormsOfRows) {
   const Model model =
       lp("min\nsubject to:\n c2: 9 >= x + 1 >= 4\n x[a:b] - - y == 1.9D+01\n 2nd-row: 3 * x > -inf\n"

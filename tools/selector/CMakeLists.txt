@@ -1,2 +1,2 @@
-add_executable(fit_selector EXCLUDE_FROM_ALL main.cpp)
+add_executable(fit_selector EXCLUDE_FROM_ALL main.cpp decomposition.cpp linearization.cpp)
 target_link_libraries(fit_selector PRIVATE dejamip_families dejamip_techniques)

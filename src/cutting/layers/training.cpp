@@ -2,8 +2,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "cutting/adam.hpp"
 #include "cutting/layers/policy.hpp"
+#include "model/adam.hpp"
 
 namespace dejamip::cuts {
 namespace {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engines/barrier.hpp"
+#include "engines/kept_squares.hpp"
 #include "engines/scip/branching.hpp"
 #include "engines/scip/cut_selector.hpp"
 #include "engines/scip/handover.hpp"
@@ -64,6 +65,7 @@ class Search {
   Outcome run() {
     if (task_.hooks.heuristics) include_schedule();  // First, so that it has no say over our own plugin.
     include_plugins();
+    if (task_.settings == kept_squares()) keep_squares();
     if (task_.hooks.cut_selection) include_cut_selector();
     if (const auto best = task_.incumbents.best()) {
       SCIP_SOL* start = problem_.solution(best->x);
@@ -106,6 +108,14 @@ class Search {
     };
     check(SCIPincludeEventhdlrBasic(scip_, &schedule_events_, "schedule", "switches heuristics", on_event,
                                     reinterpret_cast<SCIP_EVENTHDLRDATA*>(this)));
+  }
+
+  void keep_squares() {
+    for (const QuadraticTerm& term : task_.model.quadratic_cost) {
+      check(SCIPmarkDoNotAggrVar(scip_, problem_.columns()[term.first]));
+      check(SCIPmarkDoNotMultaggrVar(scip_, problem_.columns()[term.first]));
+    }
+    check(SCIPsetIntParam(scip_, "presolving/milp/maxrounds", 0));
   }
 
   /// Below the root, SCIP's own selector runs.

@@ -11,10 +11,6 @@
 namespace dejamip::blocks {
 namespace {
 
-double share(double part, double whole) { return whole > 0 ? part / whole : 0; }
-
-std::vector<float> as_floats(std::initializer_list<double> values) { return {values.begin(), values.end()}; }
-
 /// About how many items fit into the tightest resource, or into a greedy stable set.
 double items_held(const Packing& packing) {
   const double items = std::reduce(packing.most.begin(), packing.most.end());

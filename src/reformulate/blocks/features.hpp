@@ -4,14 +4,10 @@
 #include <vector>
 
 #include "reformulate/blocks/detect.hpp"
+#include "reformulate/feature.hpp"
 
-// What the selector sees. Stored selectors rely on each feature's place and meaning: add only at the end.
+// What the selector sees.
 namespace dejamip::blocks {
-
-struct Feature {
-  std::string_view name;
-  int trend;  ///< 1 if more of it can only favour decomposing, -1 if only speak against it, else 0.
-};
 
 /// Of the model alone, from one pass over its matrix.
 [[nodiscard]] std::span<const Feature> model_features();

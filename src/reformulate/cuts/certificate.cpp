@@ -7,7 +7,7 @@
 
 #include "files/files.hpp"
 #include "policy/reading.hpp"
-#include "reformulate/cuts/sum.hpp"
+#include "reformulate/sum.hpp"
 
 namespace dejamip::cuts {
 namespace {
@@ -89,15 +89,17 @@ void Certificate::save(const std::filesystem::path& file) const {
   Policy{.parts = {std::move(part)}}.save(file);
 }
 
-double proven_bound(const Model& model, const Layers& layers, std::span<const double> duals) {
+double proven_bound(const Model& model, const Layers& layers, std::span<const double> duals, int* excused) {
+  std::size_t rows = model.row_count();
+  for (const std::vector<Multipliers>& layer : layers) rows += layer.size();
+  if (duals.size() != rows) return -infinity;
   Deriver deriver(model);
   for (const std::vector<Multipliers>& layer : layers) deriver.append(layer);
   const Model& whole = deriver.model();
-  if (duals.size() != whole.row_count()) return -infinity;
   std::vector<Sum> costs(whole.column_count());
-  double largest_cost = 1;
+  double least_cost = 1;
   for (int j = 0; j < whole.column_count(); ++j)
-    largest_cost = std::max(largest_cost, std::abs(costs[j].value = whole.cost[j]));
+    if ((costs[j].value = whole.cost[j]) != 0) least_cost = std::min(least_cost, std::abs(whole.cost[j]));
   Sum bound;
   for (int i = 0; i < whole.row_count(); ++i) {
     const double side = duals[i] > 0 ? whole.row_lower[i] : whole.row_upper[i];
@@ -106,17 +108,19 @@ double proven_bound(const Model& model, const Layers& layers, std::span<const do
     for (const auto& [j, value] : whole.rows[i]) costs[j].add(-duals[i], value);
   }
   for (int j = 0; j < whole.column_count(); ++j) {
-    const double least = costs[j].at_least(), most = costs[j].value + 2 * costs[j].error,
-                 tolerance = 1e-9 * largest_cost;
-    if ((least < -tolerance && whole.upper[j] == infinity) ||
-        (most > tolerance && whole.lower[j] == -infinity))
+    const double least = costs[j].at_least(), most = costs[j].value + 2 * costs[j].error;
+    const double unpaid =
+        std::max({0.0, whole.upper[j] == infinity ? -least : 0, whole.lower[j] == -infinity ? most : 0});
+    if (!std::isfinite(least) || !std::isfinite(most) ||
+        unpaid > 1e-9 * std::max(std::abs(whole.cost[j]), least_cost))
       return -infinity;
+    if (unpaid > 0 && excused != nullptr) ++*excused;
     double worst = std::isinf(whole.lower[j]) && std::isinf(whole.upper[j]) ? 0 : infinity;
     for (const double end : {whole.lower[j], whole.upper[j]})
       if (!std::isinf(end)) worst = std::min({worst, least * end, most * end});
     bound.add(worst, 1);
   }
-  return std::isnan(bound.at_least()) ? -infinity : bound.at_least();
+  return std::isfinite(bound.at_least()) ? bound.at_least() : -infinity;
 }
 
 }  // namespace dejamip::cuts

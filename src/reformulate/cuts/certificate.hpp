@@ -21,9 +21,11 @@ struct Certificate {
 };
 
 /// The bound that the certificate proves of a plain minimisation, with no solver: the cuts are derived from
-/// the model's rows, and each reduced cost is taken at its worse bound. One below 1e-9 of the largest cost
-/// needs no bound.
-[[nodiscard]] double proven_bound(const Model& model, const Layers& layers, std::span<const double> duals);
+/// the model's rows, and each reduced cost is taken at its worse bound. Where that bound is missing, a
+/// reduced cost within 1e-9 of the column's cost, or of the least cost, counts as zero. `excused` counts
+/// those.
+[[nodiscard]] double proven_bound(const Model& model, const Layers& layers, std::span<const double> duals,
+                                  int* excused = nullptr);
 
 /// As the tensors "cuts", "weights" and "from upper".
 void store(const Layers& layers, Part& part);

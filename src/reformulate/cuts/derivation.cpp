@@ -4,13 +4,15 @@
 #include <cmath>
 #include <utility>
 
-#include "model/check.hpp"
-#include "reformulate/cuts/sum.hpp"
+#include "reformulate/implied_bounds.hpp"
+#include "reformulate/sum.hpp"
 
 namespace dejamip::cuts {
 namespace {
 
-constexpr double widest_ratio = 1e7, largest_number = 1e11, largest_implied_bound = 1e9;
+constexpr double widest_ratio = 1e7, largest_number = 1e11;
+
+constexpr std::size_t most_entries = 20'000'000, most_effort = 1'000'000'000;
 
 /// One column of a cut that is being derived.
 struct Term {
@@ -57,45 +59,11 @@ double usable_fraction(double fraction, double combined_side) {
 }
 
 Deriver::Deriver(Model model) : model_(std::move(model)) {
-  for (int j = 0; j < model_.column_count(); ++j)
-    std::tie(model_.lower[j], model_.upper[j]) = usable_bounds(model_, j);
-  imply_bounds();
+  imply_bounds(model_);
   for (int i = 0; i < model_.row_count(); ++i)
     holds_free_column_.push_back(std::ranges::any_of(model_.rows[i], [&](const Entry& entry) {
       return model_.lower[entry.index] == -infinity && model_.upper[entry.index] == infinity;
     }));
-}
-
-/// Only missing bounds are filled in, by a side in which every other column has the bound that it needs.
-void Deriver::imply_bounds() {
-  for (int pass = 0, found = 1; pass < 4 && found > 0; ++pass) {
-    found = 0;
-    for (int side = 0; side < 2 * model_.row_count(); ++side) {
-      const int i = row_of(side);
-      const double sign = sign_of(side), rhs = sign > 0 ? model_.row_lower[i] : -model_.row_upper[i];
-      if (std::isinf(rhs)) continue;
-      const auto best = [&](const Entry& entry) {
-        return (sign * entry.value > 0 ? model_.upper : model_.lower)[entry.index];
-      };
-      Sum need{rhs};
-      int unbounded = 0;
-      for (const Entry& entry : model_.rows[i]) {
-        unbounded += std::isinf(best(entry));
-        if (!std::isinf(best(entry))) need.add(-sign * entry.value, best(entry));
-      }
-      for (const Entry& entry : model_.rows[i]) {
-        const double a = sign * entry.value;
-        double& missing = (a > 0 ? model_.lower : model_.upper)[entry.index];
-        if (!std::isinf(missing) || unbounded > std::isinf(best(entry))) continue;
-        Sum own = need;
-        if (unbounded == 0) own.add(a, best(entry));
-        const double bound = (own.at_least() - 1e-9 * std::abs(own.value)) / a;
-        if (std::abs(bound) > largest_implied_bound) continue;
-        missing = !model_.is_integer(entry.index) ? bound : a > 0 ? std::floor(bound) : std::ceil(bound);
-        ++found;
-      }
-    }
-  }
 }
 
 std::optional<double> Deriver::usable(int side) const {
@@ -164,7 +132,13 @@ Cut Deriver::derive(const Multipliers& multipliers) const {
 void Deriver::append(std::span<const Multipliers> layer) {
   std::vector<Cut> cuts;
   cuts.reserve(layer.size());
-  for (const Multipliers& multipliers : layer) cuts.push_back(derive(multipliers));
+  for (const Multipliers& multipliers : layer) {
+    for (const Entry& weight : multipliers.weights)
+      effort_ += usable(weight.index) ? model_.rows[row_of(weight.index)].size() : 0;
+    entries_ +=
+        cuts.emplace_back(effort_ < most_effort && entries_ < most_entries ? derive(multipliers) : Cut{})
+            .entries.size();
+  }
   for (const Cut& cut : cuts) {
     model_.add_row(cut.lower, cut.entries, infinity);
     holds_free_column_.push_back(false);

@@ -70,13 +70,13 @@ class Deriver {
 
   /// No two of its entries differ by more than a factor of 1e7. It says nothing if the numbers are too large.
   [[nodiscard]] Cut derive(const Multipliers& multipliers) const;
-  /// Derives a layer's cuts, and then makes them rows.
+  /// Derives a layer's cuts, and then makes them rows. Past 20 million entries in all, or a billion that were
+  /// read, they are empty.
   void append(std::span<const Multipliers> layer);
 
  private:
-  void imply_bounds();
-
   Model model_;
+  std::size_t entries_ = 0, effort_ = 0;
   std::vector<bool> holds_free_column_;  ///< By row.
 };
 

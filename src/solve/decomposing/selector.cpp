@@ -4,6 +4,7 @@
 
 #include "nn/stored.hpp"
 #include "reformulate/blocks/features.hpp"
+#include "solve/defaults.hpp"
 
 namespace dejamip {
 namespace {
@@ -11,17 +12,10 @@ namespace {
 /// Detection is cheap next to a missed win.
 constexpr double least_hope = 0.15;
 
-constexpr unsigned char standard_bytes[] = {
-#include "default_selector.inc"
-};
-
 }  // namespace
 
 const Selector& Selector::standard() {
-  static const Selector selector =
-      load(Policy::decode({reinterpret_cast<const char*>(standard_bytes), sizeof standard_bytes},
-                          "the default selector")
-               .parts.at(0));
+  static const Selector selector = load(default_part(decomposition_part));
   return selector;
 }
 

@@ -105,11 +105,8 @@ Candidate DecompositionLearner::with_columns(const std::string& rule, bool with_
 
 Candidate DecompositionLearner::with_selector(const Evidence& evidence) const {
   const auto fit = [this, interrupt = evidence.options.interrupt](Examples examples, const Part&) {
-    std::vector<const Contest*> known;
-    for (const Instance* example : examples)
-      if (contests_.contains(example)) known.push_back(&contests_.at(example));
     Part forests;
-    decomposing::fit_selector(known, false, interrupt).store(forests);
+    decomposing::fit_selector(known_of(contests_, examples), false, interrupt).store(forests);
     return forests;
   };
   return {"chosen for each instance", [part = Habit{rules_}.to_part()](Examples) { return part; },

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "solve/quadratic/selector.hpp"
+
 namespace dejamip {
 namespace {
 
@@ -34,7 +36,7 @@ std::string Configuration::describe() const {
 int apply_settings(const Part& part, const Model& model, Plan& plan) {
   Configuration configuration = Configuration::from_part(part);
   const auto engine = std::ranges::find(engines(), configuration.engine, &Engine::name);
-  if (engine == engines().end() || !(*engine)->supports(model)) return 0;
+  if (engine == engines().end() || !can_take(**engine, model)) return 0;
   plan.engine = std::move(configuration.engine);
   plan.settings = std::move(configuration.settings);
   return 1;

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <limits>
 
-namespace dejamip::cuts {
+namespace dejamip {
 
 inline constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
@@ -17,4 +17,4 @@ struct Sum {
   [[nodiscard]] double at_least() const { return value - 2 * error; }
 };
 
-}  // namespace dejamip::cuts
+}  // namespace dejamip

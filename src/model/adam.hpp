@@ -2,7 +2,7 @@
 #include <cmath>
 #include <vector>
 
-namespace dejamip::cuts {
+namespace dejamip {
 
 /// Kingma and Ba's (2015) step, for parameters that are numbered.
 class Adam {
@@ -29,4 +29,4 @@ class Adam {
   double mean_weight_ = 0, square_weight_ = 0;
 };
 
-}  // namespace dejamip::cuts
+}  // namespace dejamip

@@ -1,0 +1,1 @@
+dejamip_module(predict USES solve io features LIBRARIES Eigen3::Eigen TBB::tbb)

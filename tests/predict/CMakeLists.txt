@@ -1,0 +1,1 @@
+dejamip_test(predict USES predict families)

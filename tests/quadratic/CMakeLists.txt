@@ -1,0 +1,1 @@
+dejamip_test(quadratic USES techniques families)
