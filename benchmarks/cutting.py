@@ -57,9 +57,7 @@ def bounds(seconds: float, data: Path) -> None:
                 break
     means = [mean(column) for column in zip(*rows, strict=True)]
     print(f"  {'mean':28}", *(f"{share:7.1%}" for share in means))
-    print(
-        f"  Optimised over classical: {means[1] / means[0]:.2f}x at one layer, {means[3] / means[2]:.2f}x at two"
-    )
+    print(f"  Over classical: {means[1] / means[0]:.2f}x at one layer, {means[3] / means[2]:.2f}x at two")
 
 
 def against_a_policy_without(names: Iterable[str], budget: float, data: Path) -> None:

@@ -167,7 +167,7 @@ def detection_time() -> None:
             call("decompose", file)
             seconds = time.perf_counter() - middle - (middle - start)
             print(
-                f"  {name:11} {nonzeros:10} nonzeros {seconds:7.2f} s {1e9 * seconds / nonzeros:5.0f} ns each",
+                f"  {name:11} {nonzeros:10} nonzeros {seconds:7.2f} s {1e9 * seconds / nonzeros:5.0f} ns",
                 flush=True,
             )
             file.unlink()

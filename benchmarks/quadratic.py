@@ -67,7 +67,7 @@ SETS: dict[str, Callable[[Path], list[Path]]] = {
 
 
 def formulation_table(names: Iterable[str], budget: float, data: Path) -> None:
-    """The oracle takes the quickest of the three fixed formulations on each instance. Only setD is trained on."""
+    """The oracle takes the quickest fixed formulation on each instance. Only setD is trained on."""
     fixed = [dejamip("--threads=1", f"--formulation={name}") for name in FIXED]
     print(
         f"  {'':34}",

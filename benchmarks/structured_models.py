@@ -137,7 +137,7 @@ def draws(source: random.Random, count: int, low: int, high: int) -> list[int]:
 
 def packing_with_conflicts(source: random.Random) -> Lp:
     lp = pack([draws(source, 50, 20, 100)], [(1, 150)] * 28)
-    for i, j in [(i, j) for j in range(50) for i in range(j) if source.random() < 0.2]:
+    for i, j in [(a, b) for b in range(50) for a in range(b) if source.random() < 0.2]:
         for k in range(28):
             lp.add([(1, f"x{i}_{k}"), (1, f"x{j}_{k}")], "<=", 1)
     return lp

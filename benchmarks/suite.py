@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 import branching
-import cutting
 import daily
 import decomposition
 import gasse
@@ -17,6 +16,8 @@ import quadratic
 import trained
 import untrained
 from programs import run_benchmark
+
+import cutting
 
 
 def main() -> None:

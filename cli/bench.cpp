@@ -31,8 +31,9 @@ BenchOptions complete_options(const Arguments& arguments) {
   if (!options.tune_on.empty() && std::ranges::count(options.against, "tuned") == 0)
     throw InputError("--tune-on has no effect unless --against names tuned");
   if (arguments.policy) options.policy = Policy::load(*arguments.policy);
-  std::erase_if(options.policy.parts,
-                [&](const Part& part) { return std::ranges::count(arguments.without, part.name) > 0; });
+  std::erase_if(options.policy.parts, [&](const Part& part) {
+    return part.name == estimate_part || std::ranges::count(arguments.without, part.name) > 0;
+  });
 
   if (arguments.budget > 0)
     options.tuning_budget = arguments.budget;
