@@ -47,7 +47,7 @@ def bounds(seconds: float, data: Path) -> None:
         for file in files:
             optimum, relaxed = (
                 json.loads(call("solve", file, "--json", "--quiet", option))["objective"]
-                for option in ("--gap=0", "--relax")
+                for option in ("--gap=0", "--continuous")
             )
             if abs(optimum - relaxed) > 1e-5 * abs(optimum):
                 rows.append(

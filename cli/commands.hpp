@@ -22,6 +22,7 @@ Action declare_check(CLI::App& command);
 Action declare_inspect(CLI::App& command);
 Action declare_decompose(CLI::App& command);
 Action declare_bound(CLI::App& command);
+Action declare_explain(CLI::App& command);
 Action declare_predict(CLI::App& command);
 
 }  // namespace dejamip::cli

@@ -23,6 +23,7 @@ constexpr Command commands[] = {
     {"bench", "Time dejamip against default and tuned SCIP and HiGHS", declare_bench},
     {"worker", "", declare_worker},
     {"check", "Check a solution or a certificate against its model", declare_check},
+    {"explain", "Name a conflict that makes a model infeasible", declare_explain},
     {"inspect", "Describe a model or a policy", declare_inspect},
     {"decompose", "Find the blocks of a model, and draw them", declare_decompose},
     {"bound", "Prove a bound by optimised cuts, with a certificate", declare_bound},

@@ -68,13 +68,17 @@ Model read_linear_model(const std::string& file, std::string_view treated) {
   std::vector<std::string> warnings;
   Model model = read_model(file, &warnings);
   print_warnings(warnings);
+  require_linear(model, file, treated);
+  return model;
+}
+
+void require_linear(const Model& model, const std::string& file, std::string_view treated) {
   validate(model);
   if (!model.is_plain())
     throw InputError(
         fmt::format("{} has quadratic terms, indicators, special ordered sets or semi-continuous columns, "
                     "and only a linear model without them can be {}",
                     file, treated));
-  return model;
 }
 
 }  // namespace dejamip::cli

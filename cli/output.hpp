@@ -29,8 +29,10 @@ void require_writable(const std::filesystem::path& file, std::span<const std::fi
 void require_outputs(const std::vector<std::optional<std::string>>& outputs,
                      const std::vector<std::filesystem::path>& inputs);
 
-/// Reads and validates a model, and prints its warnings. Throws InputError unless it is plain, since only
-/// that can be `treated`.
+/// Throws InputError unless the model is valid and plain, since only that can be `treated`.
+void require_linear(const Model& model, const std::string& file, std::string_view treated);
+
+/// Reads such a model, and prints its warnings.
 [[nodiscard]] Model read_linear_model(const std::string& file, std::string_view treated);
 
 }  // namespace dejamip::cli

@@ -34,6 +34,9 @@ inline constexpr std::string_view synthetic_prefix = "like_";
 [[nodiscard]] std::vector<double> read_solution(const Model& model, const std::filesystem::path& file,
                                                 std::string* discrepancy = nullptr);
 
+/// The values that such a file lists. It says nothing of the other columns.
+[[nodiscard]] std::vector<Entry> read_partial_solution(const Model& model, const std::filesystem::path& file);
+
 /// Writes MIPLIB's .sol format. Atomic.
 void write_solution(const Model& model, std::span<const double> x, const std::filesystem::path& file);
 

@@ -52,6 +52,7 @@ class SolutionReader {
   }
 
   [[nodiscard]] std::optional<double> stated_objective() const { return objective_; }
+  [[nodiscard]] bool lists(int column) const { return listed_[column]; }
 
  private:
   /// Takes the value from a line that states the objective, and returns false for any other.
@@ -158,6 +159,15 @@ std::vector<double> read_solution(const Model& model, const std::filesystem::pat
     *discrepancy = fmt::format("{} states the objective {:.12g}, but its values give {:.12g}", file.string(),
                                *stated, model.objective(x));
   return x;
+}
+
+std::vector<Entry> read_partial_solution(const Model& model, const std::filesystem::path& file) {
+  SolutionReader reader(model, file);
+  const std::vector<double> x = reader.read();
+  std::vector<Entry> listed;
+  for (int j = 0; j < model.column_count(); ++j)
+    if (reader.lists(j)) listed.push_back({j, x[j]});
+  return listed;
 }
 
 void write_solution(const Model& model, std::span<const double> x, const std::filesystem::path& file) {

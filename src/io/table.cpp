@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/spirit/home/x3.hpp>
+#include <ranges>
 #include <set>
 
 #include "io/words.hpp"
@@ -13,7 +14,7 @@ namespace {
 namespace x3 = boost::spirit::x3;
 using Cells = std::vector<std::string>;
 
-constexpr std::size_t most_cells = 20'000'000;
+constexpr int most_lines_in_a_row = 1'000;
 constexpr std::string_view formula_starts = "=+-@\t\r";
 
 /// RFC 4180, with blanks allowed around a quoted cell.
@@ -47,20 +48,34 @@ std::optional<double> plain_number(std::string cell, char decimal_mark) {
 }
 
 /// As in 1,234.
-bool may_group_thousands(std::string_view cell) {
-  return cell.size() - cell.find(',') == 4 && !cell.starts_with('0') && !cell.starts_with("-0");
+bool may_group_thousands(std::string_view cell, char mark) {
+  if (cell.starts_with('-')) cell.remove_prefix(1);
+  return cell.size() - cell.find(mark) == 4 && cell.size() <= 7 && cell.size() > 4 && !cell.starts_with('0');
 }
 
-std::string escaped(const std::string& cell) {
+/// From every cell, so that all columns are read alike. Zero where a point may only group thousands.
+char decimal_mark_of(const Table& table) {
+  const auto shows = [&](char mark, bool is_usual) {
+    return std::ranges::any_of(table.rows | std::views::join, [&](const std::string& cell) {
+      return cell.find(mark) != cell.npos && plain_number(cell, mark) &&
+             (is_usual || !may_group_thousands(cell, mark));
+    });
+  };
+  const bool semicolons = table.delimiter == ';', points = shows('.', false);
+  if (shows(',', semicolons) && !(points && table.delimiter == ',')) return ',';
+  return semicolons && !points ? '\0' : '.';
+}
+
+std::string escaped(const std::string& cell, char delimiter) {
   const bool runs =
       cell.find_first_of(formula_starts) == 0 && !plain_number(cell, '.') && !plain_number(cell, ',');
-  if (!runs && cell.find_first_of("\",;\t\r\n") == cell.npos) return cell;
+  if (!runs && cell.find_first_of(std::string("\",;\t\r\n") + delimiter) == cell.npos) return cell;
   std::string text = runs ? "\"'" : "\"";
   for (const char c : cell) text.append(c == '"' ? 2 : 1, c);
   return text + '"';
 }
 
-/// Joins lines for as long as a quoted cell stays open. A delimiter of zero is settled by this record.
+/// A delimiter of zero is settled by this record. One that ends in an open quote takes in the next lines.
 Cells take_record(io::TextFile& text, std::string_view line, char& delimiter) {
   const std::int64_t first = text.line_number();
   for (std::string record(line);;) {
@@ -69,12 +84,13 @@ Cells take_record(io::TextFile& text, std::string_view line, char& delimiter) {
       delimiter = mark;
       return *std::move(cells);
     }
-    for (auto quotes = std::ranges::count(record, '"') % 2 == 0 ? -1 : 1; quotes % 2 != 0;
-         quotes += std::ranges::count(line, '"')) {
-      if (quotes < 0) text.fail_at(first, "a quoted cell has text after its closing quote");
-      if (!text.next(line)) text.fail_at(first, "a quote is never closed");
+    if (!split(record + '"', delimiter != 0 ? delimiter : delimiter_of(record + '"')))
+      text.fail_at(first, "a quoted cell has text after its closing quote");
+    do {
+      if (!text.next(line) || text.line_number() - first > most_lines_in_a_row)
+        text.fail_at(first, "a quote is never closed");
       (record += '\n') += line;
-    }
+    } while (line.find('"') == line.npos);
   }
 }
 
@@ -82,7 +98,7 @@ Cells take_record(io::TextFile& text, std::string_view line, char& delimiter) {
 
 Table Table::read(const std::filesystem::path& file) {
   io::TextFile text(file);
-  Table table{.file = file.string(), .delimiter = 0};
+  Table table{.file = file.string(), .delimiter = 0, .byte_order_mark = text.has_byte_order_mark()};
   const auto is_empty = [](const std::string& cell) { return cell.empty(); };
   for (std::string_view line; text.next(line);) {
     if (io::trim(line).empty()) continue;
@@ -115,9 +131,9 @@ Table Table::read(const std::filesystem::path& file) {
 }
 
 void Table::write(const std::filesystem::path& target) const {
-  std::string text;
+  std::string text = byte_order_mark ? "\uFEFF" : "";
   const auto add = [&](const Cells& cells) {
-    for (const std::string& cell : cells) (text += escaped(cell)) += delimiter;
+    for (const std::string& cell : cells) (text += escaped(cell, delimiter)) += delimiter;
     text.back() = '\n';
   };
   add(header);
@@ -126,26 +142,20 @@ void Table::write(const std::filesystem::path& target) const {
 }
 
 std::vector<double> Table::numbers(std::span<const int> columns) const {
-  bool commas = false, decimal_commas = delimiter == ';';
-  for (const Cells& row : rows)
-    for (const int k : columns)
-      if (row[k].find(',') != std::string::npos && plain_number(row[k], ',')) {
-        commas = true;
-        decimal_commas |= !may_group_thousands(row[k]);
-      }
-  const char mark = commas && decimal_commas ? ',' : '.';
+  const char mark = decimal_mark_of(*this);
   std::vector<double> values;
   values.reserve(rows.size() * columns.size());
   for (std::size_t i = 0; i < rows.size(); ++i)
     for (const int k : columns) {
       const std::string& cell = rows[i][k];
-      const std::optional<double> value = plain_number(cell, mark);
+      const std::optional<double> value = plain_number(cell, mark != 0 ? mark : ',');
       if (!value)
-        throw InputError(fmt::format("{}:{}: the cell in column {} {}", file, lines[i], io::quote(header[k]),
-                                     cell.empty()
-                                         ? "is empty"
-                                         : fmt::format("is {}, which is not a plain number with a decimal {}",
-                                                       io::quote(cell), mark == ',' ? "comma" : "point")));
+        throw InputError(fmt::format(
+            "{}:{}: the cell in column {} {}", file, lines[i], io::quote(header[k]),
+            cell.empty()
+                ? "is empty"
+                : fmt::format("is {}, which is not a number with a decimal {} and no thousands separator",
+                              io::quote(cell), mark == '.' ? "point" : "comma")));
       values.push_back(*value);
     }
   return values;

@@ -9,8 +9,11 @@ namespace dejamip {
 
 /// A CSV file with a header, as a spreadsheet saves it.
 struct Table {
+  static constexpr std::size_t most_cells = 20'000'000;
+
   std::string file;
   char delimiter = ',';
+  bool byte_order_mark = false;                ///< Spreadsheets need it to recognise UTF-8.
   std::vector<std::string> header;             ///< Distinct, but for empty ones.
   std::vector<std::vector<std::string>> rows;  ///< Each as long as the header.
   std::vector<std::int64_t> lines;             ///< Where each row begins in the file.

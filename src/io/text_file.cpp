@@ -49,7 +49,8 @@ TextFile::TextFile(const std::filesystem::path& file)
   if (!stream_) throw unreadable(name_);
   gzbuffer(stream_.get(), block_size / 2);  // zlib skips its own copy for reads of twice this size.
   if (!refill()) fail_at(0, "the file is empty");
-  if (head().starts_with("\xEF\xBB\xBF")) begin_ += 3;
+  has_byte_order_mark_ = head().starts_with("\xEF\xBB\xBF");
+  if (has_byte_order_mark_) begin_ += 3;
 }
 
 bool TextFile::next(std::string_view& line) {

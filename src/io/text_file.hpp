@@ -28,6 +28,7 @@ class TextFile {
   /// Reads on to the end, which verifies the gzip checksum.
   void skip_rest();
   [[nodiscard]] std::int64_t line_number() const { return line_number_; }
+  [[nodiscard]] bool has_byte_order_mark() const { return has_byte_order_mark_; }
 
   /// Throw InputError as "file:line: cause". Line 0 stands for the whole file.
   [[noreturn]] void fail(std::string_view cause) const;
@@ -55,7 +56,7 @@ class TextFile {
   std::size_t begin_ = 0, end_ = 0;  ///< The part of the buffer that `next` has not yet handed out.
   std::size_t bytes_read_ = 0;
   std::int64_t line_number_ = 0;
-  bool line_is_unterminated_ = false;
+  bool line_is_unterminated_ = false, has_byte_order_mark_ = false;
   std::vector<Warning> warnings_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "model/cost_scale.hpp"
 #include "policy/hash.hpp"
 #include "solve/minimisation.hpp"
 #include "solve/solve.hpp"
@@ -30,7 +31,15 @@ Decider::Decider(const Model& model, std::vector<int> columns, int threads, Dead
   for (Solver& solver : solvers_) solver.minimisation = minimisation_of(model, warnings);
 }
 
-Matrix Decider::decide(const Matrix& costs) { return decide_share(costs, 1); }
+Matrix Decider::decide(const Matrix& costs) {
+  Matrix points(model_.column_count(), costs.cols());
+  const Eigen::Index batch = 32 * std::ssize(solvers_);  // The pool grows between batches.
+  for (Eigen::Index first = 0; first < costs.cols(); first += batch) {
+    const Eigen::Index count = std::min(batch, costs.cols() - first);
+    points.middleCols(first, count) = decide_share(costs.middleCols(first, count), 1);
+  }
+  return points;
+}
 
 Matrix Decider::decide_roughly(const Matrix& costs) {
   return decide_share(costs, pool_.size() == 0 ? 1 : std::clamp(2 * miss_rate_, least_solved_share, 1.0));
@@ -51,9 +60,7 @@ Matrix Decider::decide_share(const Matrix& costs, double share) {
     for (int k = count * std::int64_t{t} / threads; k < count * std::int64_t{t + 1} / threads; ++k) {
       for (int j = 0; j < cost.size(); ++j) cost[j] = sign * model_.cost[j];
       for (int c = 0; c < columns_.size(); ++c) cost[columns_[c]] = sign * costs(c, k);
-      // The engines' tolerances are partly absolute.
-      Eigen::Map<Vector> scaled(cost.data(), std::ssize(cost));
-      if (const double size = scaled.cwiseAbs().mean(); size > 0) scaled *= 100 / size;
+      Eigen::Map<Vector>(cost.data(), std::ssize(cost)) *= cost_scale(cost);
       std::vector<double> x = best_pooled(cost);
       if (solved[k] != 0) {
         const double pooled = x.empty() ? infinity : value_of(cost, x);

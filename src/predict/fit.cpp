@@ -6,6 +6,7 @@
 #include <random>
 
 #include "model/adam.hpp"
+#include "model/cost_scale.hpp"
 
 namespace dejamip::predict {
 namespace {
@@ -18,17 +19,7 @@ constexpr double first_rate = 0.03, noise = 0.3;
 
 double sense_of(const Decider& decider) { return decider.model().maximize ? -1 : 1; }
 
-/// In batches, so that the later solves start from the earlier ones' decisions.
-Matrix decide_all(const Matrix& costs, Decider& decider) {
-  Matrix points(decider.model().column_count(), costs.cols());
-  for (int first = 0; first < costs.cols(); first += batch_size) {
-    const int count = std::min<int>(batch_size, costs.cols() - first);
-    points.middleCols(first, count) = decider.decide(costs.middleCols(first, count));
-  }
-  return points;
-}
-
-/// Costs that favour the decisions seen, as large as the model's own.
+/// Costs that favour the decisions seen, as large as those that are not predicted.
 Matrix costs_favouring(const Matrix& decisions, const Decider& decider) {
   const Vector middle = (decisions.rowwise().minCoeff() + decisions.rowwise().maxCoeff()) / 2;
   const Vector always = decisions.rowwise().minCoeff().cwiseSign();  // A constant one has no other value.
@@ -39,9 +30,9 @@ Matrix costs_favouring(const Matrix& decisions, const Decider& decider) {
     } else {
       costs.row(j).setConstant(always[j] > 0 ? -1 : 1);
     }
-  const std::vector<double>& own = decider.model().cost;
-  const double size = Eigen::Map<const Vector>(own.data(), std::ssize(own)).cwiseAbs().mean();
-  return sense_of(decider) * (size > 0 ? size : 1) * costs;
+  std::vector<double> fixed = decider.model().cost;
+  for (const int column : decider.columns()) fixed[column] = 0;
+  return sense_of(decider) * 2 * median_size(fixed) * costs;
 }
 
 Matrix normal_draws(Eigen::Index rows, Eigen::Index columns, std::mt19937& random) {
@@ -60,6 +51,15 @@ Matrix fenchel_young_gradient(const Matrix& predicted, const Matrix& decisions, 
     gradient -= decider.decide_roughly(costs)(decider.columns(), all) / perturbations;
   }
   return sense_of(decider) * gradient;
+}
+
+/// The W that minimises |W A - Y|^2 + sum_k ridge_k |W_k|^2, through the smaller of two systems.
+Matrix ridge_weights(const Matrix& a, const Vector& ridge, const Matrix& y) {
+  if (a.rows() <= a.cols())
+    return Matrix(a * a.transpose() + Matrix(ridge.asDiagonal())).ldlt().solve(a * y.transpose()).transpose();
+  const Matrix eased = ridge.cwiseInverse().asDiagonal() * a;
+  const Matrix system = a.transpose() * eased + Matrix::Identity(a.cols(), a.cols());
+  return y * system.ldlt().solve(eased.transpose());
 }
 
 void descend(Matrix& weights, const Matrix& gradient, Adam& adam, double rate) {
@@ -81,7 +81,7 @@ class Fitting {
     predictor_.hidden =
         normal_draws(options.hidden, inputs_.rows(), random_) / std::sqrt(1.0 * inputs_.rows());
     spread_ = (targets_.colwise() - targets_.rowwise().mean()).cwiseAbs().mean();
-    if (spread_ == 0) spread_ = 1e-3 * targets_.cwiseAbs().mean();
+    if (spread_ == 0) spread_ = 1e-3 * median_size({targets_.data(), targets_.data() + targets_.rows()});
   }
 
   /// The output layer by ridge regression, and then a network as a whole.
@@ -90,10 +90,8 @@ class Fitting {
     Vector ridge =
         Vector::Constant(active.rows(), 1e-6 * active.cols() + 1.0 * active.rows() / active.cols());
     ridge.tail(predictor_.hidden.rows()).array() += 1;
-    ridge[inputs_.rows() - 1] = 0;
-    Matrix gram = active * active.transpose();
-    gram.diagonal() += ridge;
-    predictor_.output = gram.ldlt().solve(active * targets_.transpose()).transpose();
+    ridge[inputs_.rows() - 1] = 1e-8;
+    predictor_.output = ridge_weights(active, ridge, targets_);
     if (predictor_.hidden.rows() > 0) train(Loss::least_squares);
   }
 
@@ -144,7 +142,7 @@ class Fitting {
 }  // namespace
 
 Examples Examples::of_costs(Matrix features, Matrix costs, Decider& decider) {
-  const Matrix points = decide_all(costs, decider);
+  const Matrix points = decider.decide(costs);
   Vector optima = decider.objectives(costs, points);
   return {std::move(features), std::move(costs), points(decider.columns(), all), std::move(optima)};
 }
@@ -173,7 +171,7 @@ Matrix spo_plus_gradient(const Matrix& predicted, const Matrix& costs, const Mat
 }
 
 double error_of(const Predictor& predictor, const Examples& examples, Decider& decider) {
-  const Matrix points = decide_all(predictor.costs(examples.features), decider);
+  const Matrix points = decider.decide(predictor.costs(examples.features));
   const auto share = [](double error, double size) { return std::max(0.0, error) / (size > 0 ? size : 1); };
   if (!examples.has_costs())
     return share((points(decider.columns(), all) - examples.decisions).cwiseAbs().sum(),

@@ -22,12 +22,13 @@ struct Example {
   Summary summary;
   Vector data;     ///< As from `data_of`, with zero for what is missing. Empty if the layout does not match.
   Vector optimum;  ///< In the layout's order, or empty.
+  bool maximize = false;
   std::optional<double> objective, log_seconds;  ///< The objective is without the constant.
 };
 
 Example read_example(const Model& model, const std::optional<Layout>& layout,
                      std::span<const double> optimum = {}) {
-  Example example{summarize(model)};
+  Example example{.summary = summarize(model), .maximize = model.maximize};
   if (!optimum.empty()) example.objective = model.objective(optimum) - model.offset;
   const std::optional<Match> places = layout ? match(*layout, model) : std::nullopt;
   if (!places || matched_share(*places, model) < least_matched_share) return example;
@@ -115,6 +116,7 @@ std::optional<Part> fit_estimate(std::span<const Observation> observations, cons
       continue;  // It has gone since it was screened.
     }
     if (!optimum.empty() && optimum.size() != model.column_count()) continue;
+    if (!examples.empty() && model.maximize != examples.front().maximize) continue;
     if (examples.empty() && 3 * enough_examples * (model.column_count() + model.row_count()) < most_numbers)
       layout = Layout::of(model);
     Example& example = examples.emplace_back(read_example(model, layout, optimum));
@@ -127,6 +129,7 @@ std::optional<Part> fit_estimate(std::span<const Observation> observations, cons
   store_fit(examples, &Example::log_seconds, "log seconds", layout.has_value(), part);
   if (part.tensors.empty()) return std::nullopt;
   if (uses_data(part)) layout->store(part);
+  part.tensors["maximize"] = {{1}, {examples.front().maximize ? 1.0 : 0.0}};
   part.tensors["examples"] = {{1}, {1.0 * examples.size()}};
   return part;
 }
@@ -140,6 +143,8 @@ Estimate estimate(const Model& model, const Policy& policy) {
         fmt::format("this policy holds no estimates: `train` adds them once it has solved {} instances",
                     fewest_observations));
   require_readable(part->version == version);
+  if (model.maximize != (number(*part, "maximize", 0, 1) == 1))
+    throw InputError("no estimate, since the policy's family has the opposite sense of objective");
   const Example example =
       read_example(model, uses_data(*part) ? std::optional(Layout::load(*part)) : std::nullopt);
   if (const auto mismatch = family_mismatch(policy.family, example.summary))

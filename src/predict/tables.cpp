@@ -10,8 +10,6 @@ namespace dejamip::predict {
 namespace {
 
 constexpr int fewest_rows = 10, most_features = 5'000;
-/// Of rows times the model's columns.
-constexpr double most_decisions = 1e8;
 
 using Places = std::map<std::string, int>;
 
@@ -49,9 +47,14 @@ std::string in_lower_case(std::string name) {
 }
 
 void require_room(const Model& model, const Table& table) {
-  if (1.0 * model.column_count() * table.rows.size() > most_decisions)
+  if (1.0 * model.column_count() * table.rows.size() > Table::most_cells)
     throw InputError(
-        fmt::format("the table's rows times the model's variables may be {:.0f} at most", most_decisions));
+        fmt::format("the table's rows times the model's variables may be {} at most", Table::most_cells));
+}
+
+bool ends_with_totals(const Matrix& values) {
+  const auto last = values.rightCols(1);
+  return last.any() && (values.rowwise().sum() - 2 * last).norm() <= 1e-4 * last.norm();
 }
 
 /// A predictor with its names alone.
@@ -99,6 +102,8 @@ Fitted fit_table(const Model& model, const Table& table, const TableOptions& opt
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}; --ignore leaves out a column that is no feature", error.what()));
   }
+  if (ends_with_totals(seen) && ends_with_totals(features))
+    throw InputError(fmt::format("{}:{}: this row holds the totals of those above: delete it", table.file, table.lines.back()));
   Decider decider(model, find_all(named.variables, variables, ""), options.threads, options.interrupt);
   const Examples examples = options.decisions
                                 ? Examples{.features = std::move(features), .decisions = std::move(seen)}
@@ -134,7 +139,7 @@ Table decide_table(const Model& model, const Table& table, const Predictor& pred
   if (!costs.allFinite()) throw InputError(table.file + ": the features are too large for this predictor");
   const Matrix points = decider.decide(costs);
 
-  Table decided{.delimiter = table.delimiter};
+  Table decided{.delimiter = table.delimiter, .byte_order_mark = table.byte_order_mark};
   decided.rows.resize(table.rows.size());
   for (int k = 0; k < table.header.size(); ++k) {
     if (features.contains(table.header[k]) || variables.contains(table.header[k])) continue;

@@ -48,6 +48,14 @@ void follow_user_starts(const Model& model, const Task& task, WorkingModel& work
       result.warnings.push_back(fmt::format("the start is infeasible ({}) and {}", violation.describe(model),
                                             used ? "was repaired" : "could not be repaired"));
   }
+  for (const std::vector<Entry>& values : options.partial_starts) {
+    Neighbourhood around;
+    for (const auto& [column, value] : values)
+      around.ranges.push_back({column, std::round(value), std::round(value)});
+    follower.search(around);
+    if (task.incumbents.objective() == infinity)
+      result.warnings.emplace_back("a partial start could not be completed");
+  }
 }
 
 /// Returns the dive's guess at a solution, if there is one.

@@ -22,7 +22,9 @@ struct SolveOptions {
   std::optional<Decomposition> decomposition;         ///< Asks for branch-and-price on these blocks.
   std::optional<quadratic::Formulation> formulation;  ///< Overrules the policy's and the automatic choice.
   std::vector<std::vector<double>> starts;
-  int pool = 1;  ///< How many solutions to return.
+  std::vector<std::vector<Entry>>
+      partial_starts;  ///< Values for some columns; a short search fills in the rest.
+  int pool = 1;        ///< How many solutions to return.
   bool relax = false;
   /// For experiments: the search ends once it has proven this bound on the minimisation, with the constant.
   double cutoff = infinity;

@@ -180,7 +180,7 @@ class SelfTraining {
 Result solve_self_trained(const Model& model, const SolveOptions& options, const Policy& policy) {
   if (options.deterministic || options.relax)
     throw InputError(options.relax
-                         ? "--self-train needs the integers that --relax drops"
+                         ? "--self-train needs the integers that --continuous drops"
                          : "--self-train divides its time by the clock, so it cannot be --deterministic");
   validate(model);
   if (const std::optional<std::string> mismatch = family_mismatch(policy.family, model))

@@ -113,20 +113,26 @@ class Trainer {
     lab_.say("Nothing is left to try");
   }
 
+  /// The runs that are cut short are the slow ones, so no times are given if those are over a tenth.
   std::vector<std::optional<double>> survey() {
+    std::set<int> started;
     const double until =
         std::min(end_ - 3 * best_.study_seconds(), lab_.now() + survey_share * options_.budget);
     for (int i = instance_count_ - 1; i >= 0 && lab_.now() < until; --i) {
       if (!lab_.usable(i) || lab_.find(best_, i, lab_.horizon()) != nullptr) continue;
-      if (lab_.has_room() || lab_.wait(until)) lab_.start(best_, i, lab_.horizon());
+      if ((lab_.has_room() || lab_.wait(until)) && lab_.start(best_, i, lab_.horizon())) started.insert(i);
     }
     while (lab_.wait(until)) continue;
     lab_.cancel_all();
     std::vector<std::optional<double>> seconds(instance_count_);
-    for (int i = 0; i < instance_count_; ++i)
-      if (const Run* run = lab_.find(best_, i, lab_.horizon());
-          run != nullptr && lab_.usable(i) && options_.goal == Goal::proof)
-        seconds[i] = lab_.score(*run, i);
+    int timed = 0, cut_short = 0;
+    for (int i = 0; i < instance_count_; ++i) {
+      const Run* run = lab_.find(best_, i, lab_.horizon());
+      if (!lab_.usable(i) || (run == nullptr && !started.contains(i))) continue;
+      ++(run != nullptr && run->finished() ? timed : cut_short);
+      if (run != nullptr) seconds[i] = lab_.score(*run, i);
+    }
+    if (options_.goal != Goal::proof || 9 * cut_short > timed) std::ranges::fill(seconds, std::nullopt);
     return seconds;
   }
 

@@ -14,6 +14,8 @@ using testing::Exit;
 using ::testing::HasSubstr;
 using Json = nlohmann::json;
 
+const std::string fixtures = DEJAMIP_TESTS "/fixtures/";
+
 /// One of two roads is taken. The second is the quicker once it rains more than 5.
 class Predict : public testing::Program {
  protected:
@@ -51,9 +53,18 @@ TEST_F(Predict, LearnsFromCostsOrFromDecisions) {
   EXPECT_EQ(decided("p"), right);
 }
 
+TEST_F(Predict, LearnsFromDecisionsAgainstACostThatIsNotPredicted) {
+  write_file("roads.lp", "Minimize\n 0 a + 30 b\nSubject To\n a + b = 1\nBinary\n a b\nEnd\n");
+  ASSERT_EQ(run({"predict", "fit", "roads.lp", "decisions.csv", "--observed", "decisions", "--ignore", "b",
+                 "-o", "p"})
+                .code,
+            0);
+  EXPECT_EQ(decided("p"), right);
+}
+
 // From costs.csv above, with `--ignore day --hidden 4`.
 TEST_F(Predict, APredictorOfVersionOneStillDecides) {
-  EXPECT_EQ(decided(DEJAMIP_TESTS "/fixtures/roads_1.predictor"), right);
+  EXPECT_EQ(decided(fixtures + "roads_1.predictor"), right);
 }
 
 TEST_F(Predict, NamesWhatIsWrongAndLosesNothing) {
@@ -65,14 +76,16 @@ TEST_F(Predict, NamesWhatIsWrongAndLosesNothing) {
   EXPECT_THAT(refusal({"roads.lp", "costs.csv", "-o", "p"}),
               HasSubstr("costs.csv:2: the cell in column 'day'"));
   EXPECT_THAT(refusal({"roads.lp", "decisions.csv", "-o", "decisions.csv"}), HasSubstr("decisions.csv"));
-  std::filesystem::copy_file(DEJAMIP_TESTS "/fixtures/version_1.policy", "old.policy");
+  std::filesystem::copy_file(fixtures + "version_1.policy", "old.policy");
   EXPECT_THAT(refusal({"roads.lp", "decisions.csv", "-o", "old.policy"}), HasSubstr("not a predictor"));
+  write_file("summed.csv", read_file("decisions.csv") + "202,21,19\n");
+  EXPECT_THAT(refusal({"roads.lp", "summed.csv", "-o", "p"}), HasSubstr(":42: this row holds the totals"));
   write_file("free.lp", "Minimize\n a + b\nSubject To\n a + b >= 1\nBounds\n a free\nEnd\n");
   EXPECT_THAT(refusal({"free.lp", "costs.csv", "--ignore", "day", "-o", "p"}), HasSubstr("unbounded"));
   write_file("upper.lp", "Minimize\n a + B\nSubject To\n a + B = 1\nEnd\n");
   EXPECT_THAT(refusal({"upper.lp", "decisions.csv", "-o", "p"}), HasSubstr("only in case"));
   write_file("today.csv", "day,snow\nMonday,1\n");
-  EXPECT_THAT(decided(DEJAMIP_TESTS "/fixtures/roads_1.predictor"), HasSubstr("has no column 'rain'"));
+  EXPECT_THAT(decided(fixtures + "roads_1.predictor"), HasSubstr("has no column 'rain'"));
 }
 
 using Estimates = testing::Program;
@@ -94,7 +107,7 @@ TEST_F(Estimates, FollowTheDataAndAreNeverCalledProven) {
   ASSERT_EQ(run({"train", "history", "-o", "p.policy", "--budget", "20", "--only", "memory"}).code, 0);
   const double optimum = write_knapsack(1.7, "today.mps");
   // The fixture came from the same commands.
-  for (const char* policy : {"p.policy", DEJAMIP_TESTS "/fixtures/estimate_1.policy"}) {
+  for (const std::string& policy : {std::string("p.policy"), fixtures + "estimate_1.policy"}) {
     const Exit exit = run({"solve", "today.mps", "--policy", policy, "--estimate", "--json"});
     ASSERT_EQ(exit.code, 0) << exit.err;
     const Json json = Json::parse(exit.out);
@@ -103,12 +116,16 @@ TEST_F(Estimates, FollowTheDataAndAreNeverCalledProven) {
     EXPECT_NEAR(json["estimate"]["objective"]["value"], optimum, 0.1);
     EXPECT_LT(json["estimate"]["seconds"]["low"], json["estimate"]["seconds"]["high"]);
   }
+  Model opposite = read_model("today.mps");
+  opposite.maximize = false;
+  write_model(opposite, "opposite.mps");
+  EXPECT_THAT(run({"solve", "opposite.mps", "--policy", "p.policy", "--estimate"}).err,
+              HasSubstr("opposite sense"));
   ASSERT_EQ(run({"generate", "setcover", "--size", "30x60", "-n", "1", "-o", "other"}).code, 0);
   EXPECT_THAT(run({"solve", "other/setcover_0001.mps", "--policy", "p.policy", "--estimate"}).err,
               HasSubstr("no estimate"));
-  EXPECT_THAT(
-      run({"solve", "today.mps", "--policy", DEJAMIP_TESTS "/fixtures/version_1.policy", "--estimate"}).err,
-      HasSubstr("holds no estimates"));
+  EXPECT_THAT(run({"solve", "today.mps", "--policy", fixtures + "version_1.policy", "--estimate"}).err,
+              HasSubstr("holds no estimates"));
 }
 
 TEST_F(Estimates, CoverMostInstancesWhereOnlyTheSidesVary) {

@@ -115,7 +115,7 @@ TEST_F(Program, TheReportGoesToStandardOutputAndTheLogToStandardError) {
 }
 
 TEST_F(Program, TakesOptionsAsPeopleTypeThem) {
-  const Json relaxed = json_of(run({"solve", workshop, "--json", "--relax", "--time-limit", "1.5h",
+  const Json relaxed = json_of(run({"solve", workshop, "--json", "--continuous", "--time-limit", "1.5h",
                                     "--memory-limit", "1.5GB", "--gap", "1%", "--threads", "2", "--seed", "7",
                                     "--deterministic", "--engine", "scip", "--set", "restarts=off"}));
   EXPECT_NEAR(relaxed["objective"], 132.4, 1e-6);

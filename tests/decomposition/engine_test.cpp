@@ -260,8 +260,10 @@ double most_profit(const branch_price::Items& items, int held = -1) {
     for (int item = 0; item < items.size(); ++item) {
       if ((set >> item & 1) == 0) continue;
       profit += items.profit[item];
-      for (std::size_t r = 0; r < room.size(); ++r)
-        if ((room[r] -= items.weight(item, r)) < 0) profit = -infinity;
+      for (std::size_t r = 0; r < room.size(); ++r) {
+        room[r] -= items.weight(item, r);
+        if (room[r] < 0) profit = -infinity;
+      }
       for (const int other : items.conflicts[item])
         if ((set >> other & 1) != 0) profit = -infinity;
     }

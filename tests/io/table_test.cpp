@@ -20,9 +20,7 @@ class Tables : public testing::ScratchFiles {
 };
 
 TEST_F(Tables, ReadAlikeHoweverASpreadsheetSavedThem) {
-  for (const char* text : {"a,\"x[1,2]\"\n1.5,-2\n3,4e2\n",
-                           "\xEF\xBB\xBF"
-                           "a;x[1,2]\r\n1,5;-2\r\n3;4E+02\r\n;\r\n",
+  for (const char* text : {"a,\"x[1,2]\"\n1.5,-2\n3,4e2\n", "\uFEFFa;x[1,2]\r\n1,5;-2\r\n3;4E+02\r\n;\r\n",
                            "a\tx[1,2]\n1,5\t-2\n\n3\t400", "sep=|\na|x[1,2]\n1.5|-2|\n3|+400\n",
                            "\"a\", \"x[1,2]\"\r\"1.5\" , -2\r3,400\r"}) {
     EXPECT_THAT(table(text).header, ElementsAre("a", "x[1,2]")) << text;
@@ -34,12 +32,19 @@ TEST_F(Tables, NameTheCellThatIsWrong) {
   EXPECT_THAT(refusal("a,b\n1,2\n\n3\n"), HasSubstr("a.csv:4: the cell in column 'b' is empty"));
   for (const std::string cell : {"#N/A", "inf", "1/2", "5%", "1e99", "1,234"})
     EXPECT_THAT(refusal("a,b\n1,\"" + cell + "\"\n"), HasSubstr(":2: the cell in column 'b' is '" + cell));
-  EXPECT_THAT(refusal("a;b\n1,5;1.234\n"),
-              HasSubstr("'1.234', which is not a plain number with a decimal comma"));
+  EXPECT_THAT(refusal("a;b\n1,5;1.234\n"), HasSubstr("'1.234', which is not a number with a decimal comma"));
+  EXPECT_THAT(refusal("a;b\n950;1.200\n"), HasSubstr("no thousands separator"));
+  EXPECT_THAT(refusal("a;b;c\n1.25;2;1,5\n"), HasSubstr("'1.25'"));
+  EXPECT_THAT(refusal("a,b\n1,\"2\"x\n"), HasSubstr("after its closing quote"));
   EXPECT_THAT(refusal("a,b\n1,5,2\n"), HasSubstr(":2: this row has 3 cells"));
   EXPECT_THAT(refusal("a,a\n1,2\n"), HasSubstr("two columns are called 'a'"));
   EXPECT_THAT(refusal("a,b\n1,\"2\n3,4\n"), HasSubstr(":2: a quote is never closed"));
   EXPECT_THAT(refusal("a,b\n"), HasSubstr("at least one row"));
+}
+
+TEST_F(Tables, AreWrittenAsTheyCame) {
+  table("\uFEFFsep=|\na|b\n5\" pipe|\"x|\ny\"\n").write(folder / "b.csv");
+  EXPECT_EQ(read_file(folder / "b.csv"), "\uFEFFa|b\n\"5\"\" pipe\"|\"x|\ny\"\n");
 }
 
 TEST_F(Tables, KeepTextAsText) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <mutex>
 #include <numeric>
 
@@ -79,7 +80,7 @@ Decomposition GraphCuts::staircase(int parts) {
     return std::pair(crossing[level], std::abs(1.0 * above[level] * parts / rows - k));
   };
   for (int level = 1; level < rows && above[level] < rows; ++level) {
-    const int k = static_cast<int>(0.5 + 1.0 * above[level] * parts / rows);
+    const int k = static_cast<int>(std::lround(1.0 * above[level] * parts / rows));
     if (k > 0 && k < parts && (cuts[k] == 0 || flaw(level, k) < flaw(cuts[k], k))) cuts[k] = level;
   }
   std::vector<int> part(rows);

@@ -98,8 +98,10 @@ double proven_bound(const Model& model, const Layers& layers, std::span<const do
   const Model& whole = deriver.model();
   std::vector<Sum> costs(whole.column_count());
   double least_cost = 1;
-  for (int j = 0; j < whole.column_count(); ++j)
-    if ((costs[j].value = whole.cost[j]) != 0) least_cost = std::min(least_cost, std::abs(whole.cost[j]));
+  for (int j = 0; j < whole.column_count(); ++j) {
+    costs[j].value = whole.cost[j];
+    if (whole.cost[j] != 0) least_cost = std::min(least_cost, std::abs(whole.cost[j]));
+  }
   Sum bound;
   for (int i = 0; i < whole.row_count(); ++i) {
     const double side = duals[i] > 0 ? whole.row_lower[i] : whole.row_upper[i];

@@ -3,6 +3,7 @@
 #include "engines/decomposition/pricing/pricer.hpp"
 #include "engines/native/lp/problem.hpp"
 #include "engines/rays.hpp"
+#include "model/cost_scale.hpp"
 
 namespace dejamip::branch_price {
 namespace {
@@ -11,17 +12,6 @@ constexpr int most_native_rows = 1'500;
 constexpr std::int64_t short_search_nodes = 200;
 /// What a run of SCIP or HiGHS is booked as, since they count no operations.
 constexpr double peer_operations = 2e6, peer_operations_per_nonzero = 2e3, peer_operations_per_node = 5e5;
-
-/// The engines' tolerances are partly absolute, so the median cost is brought near a hundred.
-double cost_scale(std::span<const double> costs) {
-  std::vector<double> sizes;
-  for (const double cost : costs)
-    if (cost != 0) sizes.push_back(std::abs(cost));
-  if (sizes.empty()) return 1;
-  const auto median = sizes.begin() + std::ssize(sizes) / 2;
-  std::ranges::nth_element(sizes, median);
-  return std::ldexp(1.0, std::min(7 - std::ilogb(*median), 40 - std::ilogb(std::ranges::max(sizes))));
-}
 
 class MipPricer final : public Pricer {
  public:

@@ -146,6 +146,7 @@ class PackingPricer final : public Pricer {
     std::vector<Entry> members;
     for (int first = 0; first < root.size(); ++first) {
       if (root[first] != first) continue;
+      // NOLINTNEXTLINE(bugprone-float-loop-counter): both are whole, and may pass any integer type.
       for (double units = 1, left = free[first]; left > 0; left -= units, units = std::min(2 * units, left)) {
         members.clear();
         for (int j = first; j >= 0; j = next[j]) members.push_back({j, units});

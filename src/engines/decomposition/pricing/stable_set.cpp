@@ -83,8 +83,10 @@ class StableSets {
       best_.operations += 5 + clique_.size() * (4.0 + words_);
       if (spent + weight > budget) break;
       spent += weight;
-      for (const int v : clique_)
-        if ((uncovered_[v] -= weight) <= 0) rest[v / 64] &= ~bit(v);
+      for (const int v : clique_) {
+        uncovered_[v] -= weight;
+        if (uncovered_[v] <= 0) rest[v / 64] &= ~bit(v);
+      }
     }
     return spent;
   }

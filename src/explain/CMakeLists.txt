@@ -1,0 +1,1 @@
+dejamip_module(explain USES solve)

@@ -1,0 +1,1 @@
+dejamip_test(explain USES explain)
