@@ -12,9 +12,8 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
-from gasse import generated
 from programs import FOLDER, run, trained
-from trained import WORK, call, train
+from trained import WORK, Family, call, instances, train
 
 SEED = 7000
 VARIANTS = {
@@ -23,7 +22,13 @@ VARIANTS = {
     "Fenchel-Young": ["--loss=fenchel-young"],
     "SPO+, 32 hidden": ["--hidden=32"],
 }
-ESTIMATED = {"vehicle": "72", "lotsizing": "6x10", "knapsack": "5x50", "matching": "16x35"}
+ESTIMATED = {
+    "vehicle": ("72",),
+    "lotsizing": ("6x10",),
+    "knapsack": ("5x50",),
+    "matching": ("16x35",),
+    "indset": ("100", "200", "300", "400"),
+}
 
 
 def pyepo(problem: str, degree: int, folder: Path) -> Any:
@@ -68,7 +73,8 @@ def against_pyepo() -> None:
 def estimates(names: Iterable[str], budget: float) -> None:
     """The mean that it is held against is that of the test instances themselves. Times are in logarithms."""
     for name in names:
-        history, tests = (generated(name, ESTIMATED[name], 100, seed) for seed in (100, SEED + 1))
+        family = Family(name, ESTIMATED[name])
+        history, tests = (instances(f"{name}-estimated", family, 100, seed) for seed in (100, SEED + 10))
         policy = train(f"{name}-estimates", history, budget, "--only=settings")
         guesses, delays, truths = [], [], []
         for file in sorted(tests.iterdir()):

@@ -5,8 +5,12 @@
 #include <CLI/CLI.hpp>
 
 #include "commands.hpp"
+#include "files/files.hpp"
 #include "options.hpp"
+#include "output.hpp"
 #include "process.hpp"
+#include "report.hpp"
+#include "report/html.hpp"
 #include "train/summary.hpp"
 #include "workers.hpp"
 
@@ -14,7 +18,7 @@ namespace dejamip::cli {
 namespace {
 
 struct Arguments {
-  std::optional<std::string> policy;
+  std::optional<std::string> policy, report;
   std::vector<std::string> against, without;
   double budget = 0;
   bool json = false;
@@ -46,9 +50,12 @@ BenchOptions complete_options(const Arguments& arguments) {
 
 int run(const Arguments& arguments) {
   const BenchOptions options = complete_options(arguments);
+  const std::vector<std::filesystem::path> files = list_model_files(options.inputs);
+  require_outputs({arguments.report}, files);
   Store store(Store::default_folder(), Identity::of_this_process());
   const Benchmark benchmark = bench({store, start_workers, log_progress}, options);
   fmt::print("{}", arguments.json ? to_json(benchmark) : to_table(benchmark));
+  if (arguments.report) write_file(*arguments.report, to_html(benchmark, picture_of_blocks(files.back())));
   if (disagreements(benchmark).empty()) return exit_success;
   log_progress("dejamip: the solvers disagree on an optimum");
   return exit_failure;
@@ -79,6 +86,7 @@ Action declare_bench(CLI::App& command) {
   add_count(command, "--jobs", options.jobs, "Timed runs at once", 1024);
   add_seed(command, options.conditions.seed);
   add_memory_limit(command, options.conditions.memory_bytes);
+  add_report(command, arguments->report);
   command.add_flag("--json", arguments->json, "Print the result as one JSON object");
   return [arguments] { return run_resumably([&] { return run(*arguments); }); };
 }

@@ -42,7 +42,8 @@ void require_writable(const std::filesystem::path& file, std::span<const std::fi
   std::error_code ignored;
   if (!file.has_filename() || fs::is_directory(file, ignored)) throw refusal("it names a folder");
   for (const fs::path& input : inputs)
-    if (fs::equivalent(file, input, ignored))
+    if (fs::equivalent(file, input, ignored) ||
+        fs::absolute(file).lexically_normal() == fs::absolute(input, ignored).lexically_normal())
       throw refusal("that would overwrite the input " + input.string());
   if (is_model_file(file)) throw refusal("that is the name of a model");
   if (access(file.c_str(), F_OK) == 0 || errno != ENOENT) require_access(file, W_OK);

@@ -6,12 +6,15 @@
 
 #include "commands.hpp"
 #include "engine_options.hpp"
+#include "files/files.hpp"
 #include "jobs/resumable.hpp"
 #include "options.hpp"
 #include "output.hpp"
 #include "policy/hash.hpp"
 #include "predict/outcome.hpp"
 #include "process.hpp"
+#include "report.hpp"
+#include "report/html.hpp"
 #include "solve/family.hpp"
 #include "techniques/learners.hpp"
 #include "techniques/settings/settings.hpp"
@@ -31,7 +34,7 @@ constexpr double screening_share = 0.1;
 struct Arguments {
   std::vector<fs::path> inputs;
   std::string output, goal;
-  std::optional<std::string> from;
+  std::optional<std::string> from, report;
   std::vector<std::string> only, without, settings;
   int threads = 1;
   TrainOptions options;
@@ -157,6 +160,8 @@ int run(const Arguments& arguments) {
   std::vector<fs::path> inputs = files;
   std::ranges::transform(files, std::back_inserter(inputs), label_file);
   require_writable(arguments.output, inputs);
+  inputs.emplace_back(arguments.output);
+  require_outputs({arguments.report}, inputs);
   if (options.from) files = unseen_files(std::move(files), *options.from, log_progress);
 
   const int slots = std::max(1, arguments.threads / options.conditions.threads);
@@ -189,9 +194,12 @@ int run(const Arguments& arguments) {
   add_fixed_settings(options.conditions, training.policy);
   training.policy.measured = measurements(training, options);
   const std::string summary = closing_summary(training, options);
+  const std::string page =
+      arguments.report ? to_html(training, options, picture_of_blocks(instances.back().file)) : "";
   add_estimate(instances, std::move(older_estimate), options.budget, training);
   training.policy.save(arguments.output);
   fmt::print("{}Wrote {}\n", summary, arguments.output);
+  if (arguments.report) write_file(*arguments.report, page);
   return exit_success;
 }
 
@@ -221,6 +229,7 @@ Action declare_train(CLI::App& command) {
   add_seed(command, options.conditions.seed);
   add_memory_limit(command, options.conditions.memory_bytes);
   add_engine(command, options.conditions.engine, arguments->settings, "Train for this engine alone");
+  add_report(command, arguments->report);
   add_list(command, "--only", arguments->only, "Try no parts but these");
   add_list(command, "--without", arguments->without, "Do not try these parts");
   add_list(command, "--keep", options.keep, "Put these parts into the policy whether or not they win");

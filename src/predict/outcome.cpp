@@ -17,6 +17,8 @@ namespace {
 constexpr int version = 1;
 constexpr std::size_t enough_examples = 30, most_examples = 200, most_numbers = 10'000'000;
 constexpr double least_matched_share = 0.9;
+/// Seconds by which a process's start varies from one day to the next, which one training does not see.
+constexpr double start_up_spread = 0.004;
 
 struct Example {
   Summary summary;
@@ -155,7 +157,8 @@ Estimate estimate(const Model& model, const Policy& policy) {
   Estimate result{interval_of(example, *part, "objective", model.offset),
                   interval_of(example, *part, "log seconds", 0)};
   if (const auto log = result.seconds)
-    result.seconds = {std::exp(log->value), std::exp(log->low), std::exp(log->high)};
+    result.seconds = {std::exp(log->value), std::max(0.0, std::exp(log->low) - start_up_spread),
+                      std::exp(log->high) + start_up_spread};
   if (const auto drift = family_drift(policy.family, example.summary))
     result.warnings.push_back(
         fmt::format("the intervals may not hold, since the model has drifted: {} in training", *drift));

@@ -35,8 +35,12 @@ SpeedUp against_fastest(const Benchmark& benchmark, std::string baseline, std::i
 
 }  // namespace
 
+double Benchmark::best_objective(int instance) const {
+  return best_finder(*this, instance).runs[instance].objective;
+}
+
 double Benchmark::primal_integral(const Run& run, int instance) const {
-  return dejamip::primal_integral(run, best_finder(*this, instance).runs[instance].objective, time_limit);
+  return dejamip::primal_integral(run, best_objective(instance), time_limit);
 }
 
 Totals totals(const Benchmark& benchmark, const Solver& solver) {

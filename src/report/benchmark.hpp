@@ -25,7 +25,9 @@ struct Benchmark {
   [[nodiscard]] bool solved(const Run& run) const { return run.finished() && run.seconds <= time_limit; }
   /// A run that did not finish counts as the limit.
   [[nodiscard]] double charged(const Run& run) const { return solved(run) ? run.seconds : time_limit; }
-  /// Against the best objective that any solver found.
+  /// That any solver found.
+  [[nodiscard]] double best_objective(int instance) const;
+  /// Against that.
   [[nodiscard]] double primal_integral(const Run& run, int instance) const;
 };
 
@@ -51,6 +53,8 @@ struct SpeedUp {
 /// One sentence for each instance on which a solver's bound rules out another's solution.
 [[nodiscard]] std::vector<std::string> disagreements(const Benchmark& benchmark);
 
+/// The speed-ups, and whether the solvers agree, a line each.
+[[nodiscard]] std::string verdict(const Benchmark& benchmark);
 [[nodiscard]] std::string to_table(const Benchmark& benchmark);
 [[nodiscard]] std::string to_json(const Benchmark& benchmark);
 

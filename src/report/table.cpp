@@ -67,7 +67,11 @@ std::string to_table(const Benchmark& benchmark) {
                   benchmark.time_limit);
   for (const Solver& solver : benchmark.solvers)
     if (!solver.note.empty()) text += fmt::format("{}: {}\n", solver.name, solver.note);
-  text += '\n';
+  return text + '\n' + verdict(benchmark);
+}
+
+std::string verdict(const Benchmark& benchmark) {
+  std::string text;
   for (const SpeedUp& speed_up : speed_ups(benchmark)) text += sentence(benchmark, speed_up);
   const std::vector<std::string> quarrels = disagreements(benchmark);
   for (const std::string& quarrel : quarrels) text += fmt::format("DISAGREEMENT on {}\n", quarrel);

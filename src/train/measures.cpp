@@ -5,15 +5,6 @@
 #include <numeric>
 
 namespace dejamip {
-namespace {
-
-double primal_gap(double objective, double best) {
-  if (objective == best) return 0;
-  if (!std::isfinite(objective) || !std::isfinite(best) || objective * best < 0) return 1;
-  return std::abs(objective - best) / std::max(std::abs(objective), std::abs(best));
-}
-
-}  // namespace
 
 double busy_seconds(const Run& run) { return std::min(run.seconds, run.processor_seconds); }
 
@@ -25,6 +16,12 @@ double estimated_seconds(const Run& run) {
   const double by_tree = 1 / std::clamp(run.explored, 1 / (16 * by_gap), 1.0);
   const double spent = std::isfinite(run.cap) ? std::max(run.seconds, run.cap) : run.seconds;
   return spent * std::sqrt(by_gap * by_tree);
+}
+
+double primal_gap(double objective, double best) {
+  if (objective == best) return 0;
+  if (!std::isfinite(objective) || !std::isfinite(best) || objective * best < 0) return 1;
+  return std::abs(objective - best) / std::max(std::abs(objective), std::abs(best));
 }
 
 double primal_integral(const Run& run, double best, double horizon) {

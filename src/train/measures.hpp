@@ -12,6 +12,9 @@ namespace dejamip {
 /// and with the share of the tree that is still open.
 [[nodiscard]] double estimated_seconds(const Run& run);
 
+/// From 0 to 1, which stands for no solution or one of the opposite sign.
+[[nodiscard]] double primal_gap(double objective, double best);
+
 /// The integral of the primal gap against the objective `best`, up to `horizon` seconds (Berthold 2013).
 [[nodiscard]] double primal_integral(const Run& run, double best, double horizon);
 

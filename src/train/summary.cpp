@@ -7,10 +7,6 @@
 namespace dejamip {
 namespace {
 
-std::string_view to_string(Fate::Kind kind) {
-  return kind == Fate::Kind::kept ? "kept" : kind == Fate::Kind::lost ? "lost" : "not tried";
-}
-
 std::string speed_up(const Confirmation& confirmation, const TrainOptions& options) {
   const char* hedge = confirmation.estimated > 0   ? "an estimated "
                       : confirmation.cut_short > 0 ? "at least "
@@ -65,22 +61,33 @@ std::map<std::string, std::string> measurements(const Training& training, const 
   return measured;
 }
 
+std::string_view to_string(Fate::Kind kind) {
+  return kind == Fate::Kind::kept ? "kept" : kind == Fate::Kind::lost ? "lost" : "not tried";
+}
+
+std::string effort(const Training& training) {
+  return fmt::format("Trained on {} instances in {}, with {} solves.\n", training.instances,
+                     clock_time(training.seconds), training.solves);
+}
+
 std::string closing_summary(const Training& training, const TrainOptions& options) {
-  std::string text = fmt::format("Trained on {} instances in {}, with {} solves.\n", training.instances,
-                                 clock_time(training.seconds), training.solves);
-  for (const auto& [part, kind, detail] : training.fates)
-    text += fmt::format("  {:<15}{:<11}{}\n", part, to_string(kind), detail);
+  std::string text = effort(training);
+  for (const Fate& fate : training.fates)
+    text += fmt::format("  {:<15}{:<11}{}\n", fate.part, to_string(fate.kind), fate.detail);
+  return text + verdict(training, options);
+}
+
+std::string verdict(const Training& training, const TrainOptions& options) {
   if (confirmed(training))
-    return text +
-           fmt::format("Speed-up:       {}\nWorst slowdown: {}\n", speed_up(*training.confirmation, options),
+    return fmt::format("Speed-up:       {}\nWorst slowdown: {}\n", speed_up(*training.confirmation, options),
                        worst_slowdown(*training.confirmation)) +
            (options.goal == Goal::proof ? fmt::format("Pay-back:       {}\n", pay_back(training)) : "");
 
   if (options.from && !training.confirmation)
-    return text + "The older policy's parts have learned the new instances, which were too few to race on.\n";
+    return "The older policy's parts have learned the new instances, which were too few to race on.\n";
   if (options.from)
-    return text +
-           "The update was not confirmed on held-back instances, so the older parts stay as they were.\n";
+    return "The update was not confirmed on held-back instances, so the older parts stay as they were.\n";
+  std::string text;
   if (!training.confirmation)
     text += "Nothing clearly beat the untrained solve.";
   else if (training.confirmation->instances == 0)

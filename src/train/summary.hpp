@@ -20,4 +20,9 @@ inline constexpr const char* time_limit_key = "time limit";
 /// The closing lines for the user: each part's fate, the confirmed gain, and when the training pays off.
 [[nodiscard]] std::string closing_summary(const Training& training, const TrainOptions& options);
 
+/// Its first line, its word for a part, and its last lines.
+[[nodiscard]] std::string effort(const Training& training);
+[[nodiscard]] std::string_view to_string(Fate::Kind kind);
+[[nodiscard]] std::string verdict(const Training& training, const TrainOptions& options);
+
 }  // namespace dejamip

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "train/measures.hpp"
 #include "train/probe.hpp"
 #include "train/race.hpp"
 
@@ -24,10 +25,7 @@ class Trainer {
  public:
   Trainer(std::vector<Instance>& instances, std::span<Learner* const> learners, Executor& executor,
           const TrainOptions& options)
-      : lab_(instances, executor, options),
-        learners_(learners),
-        options_(options),
-        instance_count_(instances.size()) {
+      : lab_(instances, executor, options), learners_(learners), options_(options), instances_(instances) {
     for (Learner* learner : learners) races_.emplace_back(lab_, *learner);
     // Refitting may have to read the held-back instances, as the screening before now did.
     end_ = options.budget * (1 - closing_share) - lab_.now() * lab_.split().confirm.size() / instances.size();
@@ -50,6 +48,10 @@ class Trainer {
     const Contender finalist = best_;
     if (options_.confirm && !best_.parts.empty()) {
       training.confirmation = confirm(lab_, best_, baseline_, end_);
+      for (const int i : lab_.split().confirm)
+        if (const Run *ours = lab_.find(best_, i), *theirs = lab_.find(baseline_, i);
+            ours != nullptr && theirs != nullptr)
+          training.held_back.push_back({instances_[i].name(), *ours, *theirs});
       if (!training.confirmation->won) {
         std::erase_if(best_.parts, [&](const auto& part) { return !options_.keeps(part.first); });
         best_.parts.insert(baseline_.parts.begin(), baseline_.parts.end());
@@ -118,15 +120,15 @@ class Trainer {
     std::set<int> started;
     const double until =
         std::min(end_ - 3 * best_.study_seconds(), lab_.now() + survey_share * options_.budget);
-    for (int i = instance_count_ - 1; i >= 0 && lab_.now() < until; --i) {
+    for (int i = instances_.size() - 1; i >= 0 && lab_.now() < until; --i) {
       if (!lab_.usable(i) || lab_.find(best_, i, lab_.horizon()) != nullptr) continue;
       if ((lab_.has_room() || lab_.wait(until)) && lab_.start(best_, i, lab_.horizon())) started.insert(i);
     }
     while (lab_.wait(until)) continue;
     lab_.cancel_all();
-    std::vector<std::optional<double>> seconds(instance_count_);
+    std::vector<std::optional<double>> seconds(instances_.size());
     int timed = 0, cut_short = 0;
-    for (int i = 0; i < instance_count_; ++i) {
+    for (int i = 0; i < instances_.size(); ++i) {
       const Run* run = lab_.find(best_, i, lab_.horizon());
       if (!lab_.usable(i) || (run == nullptr && !started.contains(i))) continue;
       ++(run != nullptr && run->finished() ? timed : cut_short);
@@ -155,12 +157,23 @@ class Trainer {
     }
   }
 
+  [[nodiscard]] std::optional<double> factor_of(std::string_view part) const {
+    const Contender others = best_.without(part);
+    std::vector<double> gains;
+    for (int i = 0; i < instances_.size(); ++i)
+      if (const Run *with = lab_.find(best_, i), *without = lab_.find(others, i);
+          with != nullptr && without != nullptr && lab_.usable(i))
+        gains.push_back(lab_.gain(*without, *with, i));
+    return gains.empty() ? std::nullopt : std::optional(std::exp(Estimate(gains).mean));
+  }
+
   [[nodiscard]] Fate fate(const Race& race, const Contender& finalist) const {
     const std::string name(race.learner().name());
     if (const auto part = best_.parts.find(name); part != best_.parts.end())
       return {name, Fate::Kind::kept,
               part->second.label + (options_.keeps(name) ? ", as asked" : "") +
-                  (lab_.has_failed(name, part->second) ? ", but a fit of its network gave nothing" : "")};
+                  (lab_.has_failed(name, part->second) ? ", but a fit of its network gave nothing" : ""),
+              factor_of(name)};
     if (finalist.parts.contains(name)) return {name, Fate::Kind::lost, "its gain was not confirmed"};
     if (race.tried() > 0)
       return {name, Fate::Kind::lost, fmt::format("no clear gain from the {} raced", race.tried())};
@@ -171,7 +184,7 @@ class Trainer {
   Lab lab_;
   std::span<Learner* const> learners_;
   const TrainOptions& options_;
-  int instance_count_;
+  const std::vector<Instance>& instances_;
   std::vector<Race> races_;
   double end_;
   Contender baseline_, best_;

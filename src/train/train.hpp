@@ -14,12 +14,20 @@ struct Fate {
   std::string part;
   Kind kind;
   std::string detail;
+  std::optional<double> factor;  ///< Of a kept part: the speed-up over the policy without it, where both ran.
+};
+
+/// The two runs of the confirmation on one instance.
+struct HeldBack {
+  std::string name;
+  Run finalist, baseline;
 };
 
 struct Training {
   Policy policy;  ///< Its parts only. It has none if nothing won.
   std::vector<Fate> fates;
   std::optional<Confirmation> confirmation;  ///< Nothing if there was no finalist.
+  std::vector<HeldBack> held_back;
   /// For each instance, the policy's time if it ran there, fitted without that instance.
   std::vector<std::optional<double>> solve_seconds;
   int instances = 0, solves = 0;

@@ -206,6 +206,26 @@ TEST_F(Training, WorkersDieWithTheirParent) {
   close(ends[0]);
 }
 
+TEST_F(Training, ReportsHoldTheChartsAndKeepNamesAsText) {
+  generate("binpacking", "24", 6, "history");
+  fs::rename("history/binpacking_0006.mps", "history/z9<img src=x>.mps");
+  ASSERT_EQ(run({"train", "history", "-o", "p.policy", "--budget", "6", "--only", "memory", "--keep",
+                 "memory", "--report", "t.html"})
+                .code,
+            0);
+  ASSERT_EQ(run({"bench", "history/z9<img src=x>.mps", "--against", "untrained", "--report", "b.html"}).code,
+            0);
+  for (const char* file : {"t.html", "b.html"}) {
+    const std::string page = read_file(file);
+    for (const char* piece : {"z9&#60;img src=x&#62;.mps", "<circle", "<polyline", "Decomposed: "})
+      EXPECT_THAT(page, HasSubstr(piece)) << file;
+    EXPECT_THAT(page, ::testing::Not(HasSubstr("<img")));
+  }
+  EXPECT_THAT(read_file("t.html"), HasSubstr("<td>memory<td>kept"));
+  EXPECT_EQ(run({"train", "history", "-o", "q", "--report", "q"}).code, 2);
+  EXPECT_EQ(run({"bench", "history", "--report", "p.policy"}).code, 2);
+}
+
 TEST_F(Training, FitsASelectorOfFormulationsForAQuadraticFamily) {
   generate("qknapsack", "6x60", 14, "history");
   const Exit exit = run({"train", "history", "-o", "p.policy", "--budget", "60", "--only", "linearization",

@@ -77,7 +77,8 @@ std::string picture(const Model& model, const Decomposition& decomposition) {
       nonzeros(model, places(model.row_count(), [&](int i) { return decomposition.block_of_row[i]; }),
                places(model.column_count(), [&](int j) { return owner[j]; }));
   return fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" font-family="sans-serif" font-size="13">)"
+      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}")"
+      R"( font-family="sans-serif" font-size="13">)"
       R"(<rect width="{0}" height="{1}" fill="white"/>)"
       "\n{2}{3}</svg>\n",
       2 * side + 3 * margin, side + heading + margin,
