@@ -60,7 +60,8 @@ void require_outputs(const std::vector<std::optional<std::string>>& outputs,
     require_writable(*file, inputs);
     if (is_policy_file(*file) && !cuts::Certificate::is_one(*file))
       throw InputError(fmt::format("cannot write to {}, which is a policy", *file));
-    if (!taken.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(*file))).second)
+    if (!is_stream(*file) &&
+        !taken.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(*file))).second)
       throw InputError(fmt::format("two outputs are both named {}", *file));
   }
 }

@@ -9,6 +9,7 @@
 #include "explain/prices.hpp"
 #include "files/files.hpp"
 #include "io/io.hpp"
+#include "model/gap.hpp"
 #include "options.hpp"
 #include "output.hpp"
 #include "process.hpp"
@@ -32,34 +33,73 @@ struct Arguments {
   SolveOptions options;
 };
 
+/// The best plan goes to OUT.sol, and the rest of a pool to OUT.2.sol, OUT.3.sol and so on.
+fs::path file_of_plan(fs::path best, std::size_t k) {
+  if (k > 0 && !is_stream(best))
+    best.replace_extension(fmt::format("{}{}", k + 1, best.extension().string()));
+  return best;
+}
+
+/// A start may be replaced, since it is often the last solution.
 void require_place_for_solution(const fs::path& file, const Arguments& arguments) {
-  require_writable(file, std::vector<fs::path>{arguments.model, arguments.blocks.value_or(arguments.model)});
+  std::vector<fs::path> inputs(arguments.partial_starts.begin(), arguments.partial_starts.end());
+  inputs.insert(inputs.end(), {arguments.model, arguments.blocks.value_or(arguments.model)});
+  if (arguments.duals && !is_stream(file)) inputs.emplace_back(*arguments.duals);
+  require_writable(file, inputs);
   if (is_policy_file(file))
     throw InputError(fmt::format("cannot write a solution to {}, which is a policy", file.string()));
 }
 
-/// The best goes to OUT.sol, and the rest of a pool to OUT.2.sol, OUT.3.sol and so on.
+void require_places(const Arguments& arguments) {
+  if (arguments.solution) require_place_for_solution(*arguments.solution, arguments);
+  std::vector<fs::path> inputs{arguments.model, arguments.blocks.value_or(arguments.model)};
+  for (const auto* files : {&arguments.starts, &arguments.partial_starts})
+    inputs.insert(inputs.end(), files->begin(), files->end());
+  require_outputs({arguments.duals}, inputs);
+}
+
+void warn(Result& result, std::string text) {
+  print_warnings({&result.warnings.emplace_back(std::move(text)), 1});
+}
+
 void write_solutions(const Model& model, std::span<const std::vector<double>> plans,
                      const Arguments& arguments) {
-  const fs::path best = *arguments.solution;
   for (std::size_t k = 0; k < plans.size(); ++k) {
-    fs::path file = best;
-    if (k > 0 && !is_stream(best)) {
-      file.replace_extension(fmt::format("{}{}", k + 1, best.extension().string()));
-      require_place_for_solution(file, arguments);
-    }
+    const fs::path file = file_of_plan(*arguments.solution, k);
+    require_place_for_solution(file, arguments);
     write_solution(model, plans[k], file);
   }
 }
 
 /// Like the writing of a solution, this is not held to the time limit.
-void write_duals(const Model& model, std::span<const double> x, const Arguments& arguments,
-                 std::vector<std::string>& warnings) {
-  const Relaxation prices = explain::prices_at(arguments.options.relax ? relaxation_of(model) : model, x,
-                                               process_deadline(infinity));
-  if (!prices.known())
-    print_warnings({&warnings.emplace_back("no duals were found, so their cells are empty"), 1});
+void write_duals(const Model& model, const Arguments& arguments, Result& result) {
+  const std::vector<double>& x = result.solutions.front();
+  Relaxation prices = explain::prices_at(arguments.options.relax ? relaxation_of(model) : model, x,
+                                         process_deadline(infinity));
+  if (!prices.known()) {
+    warn(result, "no duals were found, so their cells are empty");
+  } else if (const double better = model.objective(prices.x); !Gap{.relative = 1e-6}.closed(
+                 std::max(*result.objective, better), std::min(*result.objective, better))) {
+    warn(
+        result,
+        fmt::format("the table of duals holds a better solution with the same integers, of objective {:.12g}",
+                    better));
+    return write_prices(model, prices.x, prices, *arguments.duals);
+  }
   write_prices(model, x, prices, *arguments.duals);
+}
+
+std::optional<explain::NearestPlan> nearest_plan(const Model& model, const SolveOptions& options,
+                                                 Result& result) {
+  std::optional<explain::NearestPlan> plan = explain::least_violation(model, options);
+  if (!plan)
+    warn(result,
+         "--relax found no plan: time ran out, or a column's own bounds admit no value, which `dejamip "
+         "explain` names");
+  else if (!plan->best)
+    warn(result,
+         "the plan's objective may not be the best for its violation: that is unbounded, or time ran out");
+  return plan;
 }
 
 int run(const Arguments& arguments) {
@@ -68,14 +108,7 @@ int run(const Arguments& arguments) {
   if (arguments.blocks && options.engine == "auto") options.engine = decomposition_engine().name;
   if (arguments.formulation) options.formulation = quadratic::formulation_named(*arguments.formulation);
   options.settings = parse_settings(arguments.settings, options.engine);
-  if (arguments.solution) require_place_for_solution(*arguments.solution, arguments);
-  if (arguments.duals) {
-    std::vector<fs::path> inputs{arguments.model, arguments.blocks.value_or(arguments.model)};
-    for (const auto* files : {&arguments.starts, &arguments.partial_starts})
-      inputs.insert(inputs.end(), files->begin(), files->end());
-    require_outputs({arguments.duals}, inputs);
-    require_outputs({arguments.duals, arguments.solution}, {});
-  }
+  require_places(arguments);
   const Policy policy = arguments.policy ? Policy::load(*arguments.policy) : Policy{};
   std::vector<std::string> reading_warnings;
   const Model model = read_model(arguments.model, &reading_warnings);
@@ -102,20 +135,19 @@ int run(const Arguments& arguments) {
                                        : solve(model, options, policy, techniques()).result;
   if (arguments.quiet) print_warnings(result.warnings);
   const std::optional<explain::NearestPlan> nearest = arguments.relax && result.status == Status::infeasible
-                                                          ? explain::least_violation(model, options)
+                                                          ? nearest_plan(model, options, result)
                                                           : std::nullopt;
   const std::span<const std::vector<double>> plans = nearest ? std::span(&nearest->x, 1) : result.solutions;
   for (const auto& file : {arguments.solution, arguments.duals}) {
     if (!file || !(file == arguments.duals ? result.solutions.empty() : plans.empty())) continue;
-    result.warnings.push_back(fmt::format("there is no solution, so {} was not written", *file));
-    print_warnings(std::span(result.warnings).last(1));
+    warn(result, fmt::format("there is no solution, so {} was not written", *file));
   }
   result.warnings.insert(result.warnings.begin(), reading_warnings.begin(), reading_warnings.end());
   // Neither a full disk nor a closed pipe may take both the solution and the report with it.
   std::exception_ptr failure;
   try {
     if (arguments.solution) write_solutions(model, plans, arguments);
-    if (arguments.duals && result.objective) write_duals(model, plans.front(), arguments, result.warnings);
+    if (arguments.duals && result.objective) write_duals(model, arguments, result);
   } catch (const InputError&) {
     failure = std::current_exception();
   }
@@ -125,6 +157,7 @@ int run(const Arguments& arguments) {
     print_result(model, result, nearest);
   }
   if (failure) std::rethrow_exception(failure);
+  if ((arguments.relax || arguments.duals) && options.deadline.stopped()) return exit_interrupted;
   if (result.status != Status::interrupted) return exit_success;
   return options.deadline.stopped() ? exit_interrupted : exit_failure;
 }

@@ -11,16 +11,18 @@ namespace {
 /// Of the time, for the search for the least violation. The objective gets the rest.
 constexpr double first_share = 0.7;
 
-NearestPlan plan_at(const Model& model, std::vector<double> x, bool least) {
+NearestPlan plan_at(const Model& model, std::vector<double> x) {
   x.resize(model.column_count());
-  NearestPlan plan{.x = std::move(x), .least = least};
+  NearestPlan plan{.x = std::move(x)};
   for (int i = 0; i < model.row_count(); ++i) {
     const double activity = dot(model.rows[i], plan.x);
-    const double side =
-        activity > model.row_upper[i] ? model.row_upper[i] : std::max(activity, model.row_lower[i]);
-    if (std::abs(activity - side) <= feasibility_tolerance * std::max(1.0, std::abs(side))) continue;
-    plan.misses.push_back({i, activity - side});
-    plan.violation += std::abs(activity - side);
+    const double noise = std::max(feasibility_tolerance, 1e-12 * std::abs(activity));
+    for (const double amount :
+         {std::min(0.0, activity - model.row_lower[i]), std::max(0.0, activity - model.row_upper[i])}) {
+      if (std::abs(amount) <= noise) continue;
+      plan.misses.push_back({i, amount});
+      plan.violation += std::abs(amount);
+    }
   }
   std::ranges::stable_sort(plan.misses, std::greater{},
                            [](const Miss& miss) { return std::abs(miss.amount); });
@@ -34,13 +36,18 @@ Model elastic_form(const Model& model) {
                 .lower = model.lower,
                 .upper = model.upper,
                 .type = model.type};
-  for (int i = 0; i < model.row_count(); ++i) {
+  const auto add_row = [&](double lower, int i, double upper) {
     std::vector<Entry> entries(model.rows[i].begin(), model.rows[i].end());
-    for (const auto& [side, sign] : {std::pair{model.row_lower[i], 1.0}, {model.row_upper[i], -1.0}})
+    for (const auto& [side, sign] : {std::pair{lower, 1.0}, {upper, -1.0}})
       if (std::isfinite(side))
         entries.push_back({elastic.add_column(1, 0, infinity, ColumnType::continuous), sign});
-    elastic.add_row(model.row_lower[i], entries, model.row_upper[i]);
-  }
+    elastic.add_row(lower, entries, upper);
+  };
+  const auto crossed = [&](int i) { return model.row_lower[i] > model.row_upper[i]; };
+  for (int i = 0; i < model.row_count(); ++i)
+    add_row(model.row_lower[i], i, crossed(i) ? infinity : model.row_upper[i]);
+  for (int i = 0; i < model.row_count(); ++i)
+    if (crossed(i)) add_row(-infinity, i, model.row_upper[i]);
   return elastic;
 }
 
@@ -64,8 +71,10 @@ std::optional<NearestPlan> least_violation(const Model& model, const SolveOption
   own.deadline = options.deadline;
   own.starts = first.solutions;
   const Result second = solve(elastic, own).result;
-  return plan_at(model, (second.objective ? second : first).solutions.front(),
-                 first.status == Status::optimal);
+  NearestPlan plan = plan_at(model, (second.objective ? second : first).solutions.front());
+  plan.least = first.status == Status::optimal;
+  plan.best = second.status == Status::optimal;
+  return plan;
 }
 
 }  // namespace dejamip::explain

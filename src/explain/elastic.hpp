@@ -4,7 +4,7 @@
 namespace dejamip::explain {
 
 /// The plain model's columns, and after them one for each finite side of a row, by which that may be missed.
-/// It minimises their sum.
+/// It minimises their sum. Rows keep their places, and a crossed one gets a second for its upper side.
 [[nodiscard]] Model elastic_form(const Model& model);
 
 /// How far a row's activity lies above its upper side, or if negative, below its lower one.
@@ -18,6 +18,7 @@ struct NearestPlan {
   std::vector<Miss> misses;  ///< The largest first.
   double violation = 0;      ///< The sum of their sizes.
   bool least = false;        ///< Proven, within the gap.
+  bool best = false;         ///< The same for its objective, among plans that miss no more.
 };
 
 /// Of the plans that miss the rows of a plain model by the least in all, the one with the best objective.

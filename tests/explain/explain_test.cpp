@@ -83,6 +83,17 @@ TEST(LeastViolation, AgreesWithEnumerationOnTheViolationAndThenOnTheObjective) {
   EXPECT_GT(violated, 8);
 }
 
+TEST(LeastViolation, CountsCrossedSidesAndSmallMissesOfLargeOnes) {
+  Model model;
+  const std::vector<Entry> x{{model.add_column(1, 0, 1e7, ColumnType::continuous), 1}};
+  const std::vector<Entry> y{{model.add_column(-1, 0, 9, ColumnType::continuous), 1}};
+  model.add_row(1e7 + 5, x, infinity);
+  model.add_row(5, y, 3);
+  const NearestPlan plan = least_violation(model, {.gap = 0}).value();
+  EXPECT_NEAR(plan.violation, 7, 1e-5);
+  EXPECT_NEAR(plan.x[1], 5, 1e-5);
+}
+
 TEST(Prices, AreTheChangeOfTheObjectiveInItsOwnSense) {
   for (const double sign : {1, -1}) {
     Model model{.maximize = sign < 0};
