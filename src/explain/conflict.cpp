@@ -76,7 +76,8 @@ Demands in_farkas_proof(const Model& model, Demands demands, const Deadline& dea
 /// A deletion filter, whose stride doubles while demands can go and halves where they cannot.
 Conflict find_conflict(const Model& model, const Deadline& deadline, int threads) {
   const auto test = [&](const Demands& demands, double seconds) {
-return solve(asking_only(model, demands), {.deadline = deadline.within(seconds), .threads = threads}).result.status;
+    return solve(asking_only(model, demands), {.deadline = deadline.within(seconds), .threads = threads})
+        .result.status;
   };
   const Deadline clock;
   Demands kept = demands_of(model);

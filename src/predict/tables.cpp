@@ -103,7 +103,8 @@ Fitted fit_table(const Model& model, const Table& table, const TableOptions& opt
     throw InputError(fmt::format("{}; --ignore leaves out a column that is no feature", error.what()));
   }
   if (ends_with_totals(seen) && ends_with_totals(features))
-    throw InputError(fmt::format("{}:{}: this row holds the totals of those above: delete it", table.file, table.lines.back()));
+    throw InputError(fmt::format("{}:{}: this row holds the totals of those above: delete it", table.file,
+                                 table.lines.back()));
   Decider decider(model, find_all(named.variables, variables, ""), options.threads, options.interrupt);
   const Examples examples = options.decisions
                                 ? Examples{.features = std::move(features), .decisions = std::move(seen)}
