@@ -44,13 +44,23 @@ def policy_for_set_d(budget: float, data: Path) -> Path:
     return train("setD", history, budget, *options)
 
 
-def of_neos(data: Path) -> list[Path]:
-    """The first of each shape, for ten of the shapes."""
+def neos_shapes(data: Path) -> list[Path]:
+    """The first model of each shape."""
     first: dict[tuple[int, int], Path] = {}
     for file in sorted((data / "families" / "miqp-neos").glob("*.gz")):
         facts = json.loads(call("inspect", file, "--json"))
         first.setdefault((facts["rows"], facts["columns"]), file)
-    return sorted(random.Random(0).sample(list(first.values()), 10))
+    return list(first.values())
+
+
+def of_neos(data: Path) -> list[Path]:
+    return sorted(random.Random(0).sample(neos_shapes(data), 10))
+
+
+def of_harder_neos(data: Path) -> list[Path]:
+    """Five of the shapes that take SCIP over half a second."""
+    harder = [file for file in neos_shapes(data) if run(SCIP, file, 0.5).status == "time_limit"]
+    return sorted(random.Random(0).sample(harder, 5))
 
 
 def of_generators(_: Path) -> list[Path]:
@@ -63,6 +73,7 @@ SETS: dict[str, Callable[[Path], list[Path]]] = {
     "generated": of_generators,
     "setD": of_set_d,
     "neos": of_neos,
+    "harder-neos": of_harder_neos,
 }
 
 
