@@ -138,10 +138,11 @@ int run(const Arguments& arguments) {
                                                           ? nearest_plan(model, options, result)
                                                           : std::nullopt;
   const std::span<const std::vector<double>> plans = nearest ? std::span(&nearest->x, 1) : result.solutions;
-  for (const auto& file : {arguments.solution, arguments.duals}) {
-    if (!file || !(file == arguments.duals ? result.solutions.empty() : plans.empty())) continue;
-    warn(result, fmt::format("there is no solution, so {} was not written", *file));
-  }
+  const auto warn_of_no = [&](const std::string& file) {
+    warn(result, fmt::format("there is no solution, so {} was not written", file));
+  };
+  if (arguments.solution && plans.empty()) warn_of_no(*arguments.solution);
+  if (arguments.duals && result.solutions.empty()) warn_of_no(*arguments.duals);
   result.warnings.insert(result.warnings.begin(), reading_warnings.begin(), reading_warnings.end());
   // Neither a full disk nor a closed pipe may take both the solution and the report with it.
   std::exception_ptr failure;

@@ -59,8 +59,8 @@ bool ends_with_totals(const Matrix& values) {
 
 /// A predictor with its names alone.
 Predictor sort_columns(const Table& table, const Places& variables, const std::vector<std::string>& ignored) {
-  find_all(ignored, places_of(table.header), "--ignore: " + table.file + " has no column");
   const Places header = places_of(table.header);
+  find_all(ignored, header, "--ignore: " + table.file + " has no column");
   std::map<std::string, std::string> unseen;  // By their names in lower case.
   for (const auto& [name, column] : variables)
     if (!header.contains(name)) unseen[in_lower_case(name)] = name;
